@@ -1,0 +1,1 @@
+"""The engine: it finds, explains and edits memory. These modules are private to memtend."""

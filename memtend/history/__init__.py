@@ -1,0 +1,1 @@
+"""Where entries came from: blame, snapshots and lineage."""

@@ -1,0 +1,152 @@
+"""What history knows about an entry. Texts are not masked here: mask them where they are shown."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from memtend.store.model import Entry
+
+
+class Confidence(StrEnum):
+    EXACT = "exact"
+    LIKELY = "likely"
+    POSSIBLE = "possible"
+
+
+class Via(StrEnum):
+    COMMIT = "commit"
+    SNAPSHOT = "snapshot"
+    WORKTREE = "worktree"
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A commit, a private snapshot or the working tree."""
+
+    via: Via
+    commit: str | None = None
+    """The project's commit; None for a snapshot and the working tree."""
+    author: str | None = None
+    date: datetime | None = None
+    """For a snapshot, when memtend first saw it."""
+    subject: str = ""
+    agent: str | None = None
+    model: str | None = None
+    boundary: bool = False
+    """History is cut off here, by a shallow clone or a missing object: the true origin may be older."""
+
+
+@dataclass(frozen=True)
+class BlameLine:
+    line: int
+    text: str
+    revision: Revision
+    """`Via.WORKTREE` for a line that no commit holds."""
+
+
+@dataclass(frozen=True)
+class Blame:
+    """Git's view of an entry."""
+
+    lines: tuple[BlameLine, ...]
+    last_changed: Revision | None
+    diff: str
+    """The part of the last change's patch that concerns this entry."""
+    commit_files: tuple[str, ...] = ()
+    """The files of the commit that last changed it."""
+    note: str = ""
+    """For people: uncommitted, untracked, ignored, shallow, or why git cannot answer, with the remedy."""
+
+
+@dataclass(frozen=True)
+class Version:
+    revision: Revision
+    file: str
+    line: int
+    text: str
+    diff: str
+    """A unified diff from the version before, for this entry alone."""
+    confidence: Confidence
+    """Of the link from this version to the newer one above it; the newest is `exact`."""
+    change: str = ""
+    """For people: what this step did, such as "reworded" or "moved"."""
+    link: str = ""
+    """Names the link to the newer version, so that a person can reject it."""
+
+
+class BasisKind(StrEnum):
+    STATED = "stated"
+    CONVERSATION = "conversation"
+    LOG = "log"
+    COMMIT = "commit"
+
+
+@dataclass(frozen=True)
+class Basis:
+    kind: BasisKind
+    ref: str
+    title: str
+    """One line."""
+    text: str
+    confidence: Confidence
+    date: datetime | None = None
+    entry: Entry | None = None
+    """Where to jump, if it is still in the store."""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    versions: tuple[Version, ...]
+    """Newest first, and never empty. The last is the origin."""
+    confidence: Confidence
+    """Of the weakest link."""
+    agent: str | None = None
+    model: str | None = None
+    basis: tuple[Basis, ...] = ()
+    """Best first."""
+    since: tuple[Entry, ...] = ()
+    """Later log entries on the same subject, newest first."""
+
+    @property
+    def origin(self) -> Version:
+        return self.versions[-1]
+
+
+class Fate(StrEnum):
+    KEPT = "kept"
+    REWORDED = "reworded"
+    MERGED = "merged"
+    DROPPED = "dropped"
+    NEW = "new"
+
+
+@dataclass(frozen=True)
+class Lost:
+    """An entry, log section or whole file that is gone and can be restored."""
+
+    id: str
+    file: str
+    line: int
+    text: str
+    removed_in: Revision
+    whole_file: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fate: Fate
+    before: str
+    after: str
+    lost: Lost | None = None
+    """Set while a dropped entry is still missing."""
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """What one revision did to one file."""
+
+    revision: Revision
+    file: str
+    outcomes: tuple[Outcome, ...]
+    deleted: Lost | None = None
+    """Set if the whole file went and is still missing."""

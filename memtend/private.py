@@ -1,0 +1,89 @@
+"""A project's private data in the user's data folder, and finding it again after the project moves."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from memtend.atomic import write_atomically
+from memtend.folders import cache_folder, data_folder, make_private
+from memtend.store.model import Document
+from memtend.text import digest
+
+VERSION = 1
+_CARD = "project.json"
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """The private data of a project that is no longer where it was."""
+
+    folder: Path
+    old_root: str
+    certain: bool
+
+
+def _fingerprints(documents: Iterable[Document]) -> list[str]:
+    """Hashes of a few lines, enough to recognise the same memory after some edits."""
+    prints = []
+    for document in list(documents)[:20]:
+        lines = [line for line in document.text[:4000].split("\n") if len(line) > 8]
+        prints += [digest(document.name, line) for line in lines[:6]]
+    return prints
+
+
+class PrivateData:
+    """Nothing is created until something is stored."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        key = digest(str(root))
+        self.folder = data_folder() / "projects" / key
+        self.cache = cache_folder() / "projects" / key
+
+    def ensure(self, documents: Iterable[Document]) -> Path:
+        """Create the folder, and note what the project looks like now."""
+        card = {
+            "version": VERSION,
+            "root": str(self.root),
+            "inode": self.root.stat().st_ino,
+            "fingerprints": _fingerprints(documents),
+        }
+        file, data = make_private(self.folder) / _CARD, json.dumps(card).encode()
+        if not file.is_file() or file.read_bytes() != data:
+            write_atomically(file, data)
+        return self.folder
+
+    def ensure_cache(self) -> Path:
+        return make_private(self.cache)
+
+    def orphans(self, documents: Iterable[Document]) -> list[Orphan]:
+        """Data that may be this project's, left under a path that is gone."""
+        ours, found = set(_fingerprints(documents)), []
+        for file in self.folder.parent.glob(f"*/{_CARD}"):
+            try:
+                card = json.loads(file.read_bytes())
+                theirs, old_root = set(card["fingerprints"]), str(card["root"])
+                same_folder = card["inode"] == self.root.stat().st_ino
+            except (OSError, ValueError, KeyError, TypeError):
+                continue
+            shared = len(ours & theirs)
+            if shared and not os.path.exists(old_root) and (same_folder or shared * 2 >= len(theirs)):
+                found.append(Orphan(file.parent, old_root, certain=same_folder))
+        return found
+
+    def adopt(self, orphan: Orphan, documents: Iterable[Document]) -> None:
+        """Take over an orphan's data. What was stored under the new path is set aside, not deleted."""
+        if self.folder.exists():
+            (self.folder / _CARD).unlink(missing_ok=True)
+            self.folder.rename(orphan.folder / f"set-aside-{os.urandom(4).hex()}")
+        orphan.folder.rename(self.folder)
+        shutil.rmtree(self.cache, ignore_errors=True)
+        self.ensure(documents)
+
+    def forget(self) -> None:
+        for folder in (self.folder, self.cache):
+            if folder.exists():
+                shutil.rmtree(folder)

@@ -1,0 +1,102 @@
+"""One open project: its settings, memory, repository and private data."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from memtend.errors import BadInputError
+from memtend.git import Git, GitError
+from memtend.i18n import _
+from memtend.private import PrivateData
+from memtend.secrets import mask
+from memtend.settings import PROJECT_FOLDER, load_settings
+from memtend.store import ledger
+from memtend.store.discover import Scope, find_root
+from memtend.store.load import load_documents
+from memtend.store.store import Store
+
+_Service = TypeVar("_Service")
+
+
+class Project:
+    def __init__(self, path: Path | None = None, *, user: bool = False) -> None:
+        """`path` is what the user named; without one, the project around the current folder opens."""
+        try:
+            named = path and Path(os.path.expanduser(path)).resolve(strict=True)
+            start = Path.cwd() if named is None else named if named.is_dir() else named.parent
+        except (OSError, RuntimeError, ValueError) as error:
+            cause = _("{path} does not exist or cannot be entered.").format(path=path or ".")
+            raise BadInputError("no_such_path", cause, _("Name a project, a folder or a file.")) from error
+        self.root = find_root(start)
+        self.settings = load_settings(self.root)
+        self.scope = Scope(self.root, start, named, user, tuple(self.settings.paths))
+        self.private = PrivateData(self.root)
+        self.git = Git(self.root)
+        self._store: Store | None = None
+        self._services: dict[object, Any] = {}
+        self._reloading = threading.Lock()
+        self._creating = threading.RLock()
+
+    @property
+    def store(self) -> Store:
+        """Memory as it was at the last `reload`."""
+        return self._store or self.reload()
+
+    def reload(self) -> Store:
+        """Read memory again. Unchanged files keep their `Document`, so caches can be keyed by it."""
+        with self._reloading:
+            documents, problems = load_documents(self.scope, self._store.documents if self._store else {})
+            if self._store is None and not os.path.exists(self.private.folder):
+                certain = [orphan for orphan in self.private.orphans(documents) if orphan.certain]
+                if len(certain) == 1:
+                    with contextlib.suppress(OSError):
+                        self.private.adopt(certain[0], documents)
+            self._store = Store(self.scope, documents, problems, self._ledgers())
+            return self._store
+
+    def first_screen(self) -> Store:
+        """A small part of the store, for drawing before the rest is read."""
+        documents, _problems = load_documents(self.scope, {}, quick=True)
+        return Store(self.scope, documents, [], self._ledgers())
+
+    @property
+    def shared_ledger(self) -> Path:
+        return self.root / PROJECT_FOLDER / ledger.FILE_NAME
+
+    @property
+    def private_ledger(self) -> Path:
+        return self.private.folder / ledger.FILE_NAME
+
+    def _ledgers(self) -> list[Path]:
+        return [*([self.shared_ledger] if self.scope.allows(self.shared_ledger) else []), self.private_ledger]
+
+    def ensure_private(self) -> Path:
+        """The private data folder, created if need be."""
+        return self.private.ensure(self.store.documents.values())
+
+    def service(self, create: Callable[["Project"], _Service]) -> _Service:
+        """The project's one instance of a service, as in `project.service(History)`."""
+        with self._creating:
+            if create not in self._services:
+                self._services[create] = create(self)
+            return cast(_Service, self._services[create])
+
+    @cached_property
+    def git_problem(self) -> GitError | None:
+        """Why the project's repository cannot be used, if it cannot."""
+        try:
+            self.git.read("rev-parse", "--git-dir")
+        except GitError as error:
+            return error
+        return None
+
+    def head(self) -> str | None:
+        """The current commit; None without git, a repository or commits."""
+        return None if not self.scope.in_git or self.git_problem else self.git.head()
+
+    def mask(self, text: str) -> str:
+        return mask(text, self.settings.private_names)

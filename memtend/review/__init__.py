@@ -1,0 +1,1 @@
+"""Judging memory: findings, the self-check, the review and health."""

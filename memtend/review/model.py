@@ -1,0 +1,84 @@
+"""What judging memory produces. Texts are translated, but not masked: mask them where they are shown."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from memtend.store.model import Entry
+
+
+class Level(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class FindingKind(StrEnum):
+    STALE = "stale"
+    DUPLICATE = "duplicate"
+    DISCIPLINE = "discipline"
+    INDEX = "index"
+    BUDGET = "budget"
+    SECRET = "secret"
+    LOSS = "loss"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The code, log or other entry that a finding rests on."""
+
+    file: str
+    line: int
+    """Of the first line of `text`."""
+    text: str
+    focus: int | None = None
+    """The line in question."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    """Changes when the entry or the evidence does, which ends a dismissal."""
+    rule: str
+    kind: FindingKind
+    level: Level
+    file: str
+    line: int
+    message: str
+    evidence: str
+    action: str
+    """For people: what to do about it."""
+    entry: Entry | None = None
+    other: Entry | None = None
+    """The duplicate, conflicting entry or later log."""
+    excerpt: Excerpt | None = None
+    replacement: str | None = None
+    """The entry's text with the evident correction made, to prefill an overwrite."""
+
+
+class AnswerState(StrEnum):
+    ANSWERED = "answered"
+    SUGGESTED = "suggested"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Answer:
+    state: AnswerState
+    value: str = ""
+    why: str = ""
+    """For people: where a suggestion comes from, or why the answer fails."""
+
+
+@dataclass(frozen=True)
+class SelfCheck:
+    source: Answer
+    expires: Answer
+    location: Answer
+    last_checked: datetime | None = None
+
+    @property
+    def is_asset(self) -> bool:
+        return all(
+            answer.state is AnswerState.ANSWERED for answer in (self.source, self.expires, self.location)
+        )

@@ -1,0 +1,123 @@
+"""The block structure of a Markdown text, with character offsets."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+import pyromark
+
+from memtend.errors import BadInputError
+from memtend.i18n import _
+from memtend.store import marks
+
+MAX_NESTING = 60
+
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+_CONTAINERS = frozenset({"List", "Item", "BlockQuote", "Table"})
+_LEAVES = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "TableHead", "TableRow"})
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[^\x00-\x7f]|(?<=##)[A-Za-z0-9])(?=[^\n]*\S)", re.M)
+_MARK_ABOVE_FENCE = re.compile(
+    rf"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t>]++)*+(?P<mark>{marks.PATTERN}) ?\n(?=[ \t>]*(?:```|~~~))", re.M
+)
+
+
+@dataclass(slots=True)
+class Block:
+    """`tag` is pyromark's name for the block. `end` leaves out trailing blanks."""
+
+    tag: str
+    start: int
+    end: int
+    level: int = 0
+    fenced: bool = False
+    children: list["Block"] = field(default_factory=list)
+
+
+def uniform(text: str) -> str:
+    """The text with LF line ends and ordinary spaces, at unchanged offsets."""
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return text.replace("\u3000", " ").replace("\xa0", " ")
+
+
+def _skeleton(plain: str, start: int) -> tuple[str, set[int]]:
+    """An ASCII text of the same structure and length, so that byte offsets are character offsets."""
+    fence_marks = set()
+
+    def as_heading(match: re.Match[str]) -> str:
+        # As a heading, a fence's mark cannot be taken for the last line of the entry above.
+        fence_marks.add(match.start("mark"))
+        before = match.start("mark") - match.start()
+        return match[0][:before] + "# " + match[0][before + 2 :]
+
+    if marks.may_hold_mark(plain):
+        plain = _MARK_ABOVE_FENCE.sub(as_heading, plain)
+    plain = _TIGHT_HEADING.sub(r"\1 ", "\n" * start + plain[start:])
+    # Without "[" there are no link definitions, which the parser would drop in silence.
+    skeleton = plain.encode("ascii", "replace").decode("ascii")
+    return skeleton.replace("[", "?").replace("\f", "?").replace("\v", "?"), fence_marks
+
+
+def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
+    """The blocks of a `uniform` text from `start` on."""
+    skeleton, fence_marks = _skeleton(plain, start)
+    stack = [Block("Document", 0, len(plain))]
+    leaf_tag = ""
+    tight_text: Block | None = None
+    for event, span in cast(Iterable[tuple[Any, Any]], _PARSER.events_with_range(skeleton)):
+        edge, tag, detail = _read_event(event)
+        if leaf_tag:
+            if edge == "End" and tag == leaf_tag:
+                leaf_tag = ""
+            continue
+        siblings = stack[-1].children
+        if tag not in _CONTAINERS and tag not in _LEAVES and event != "Rule":
+            # The text of a tight list item comes with no paragraph around it.
+            if tight_text is None:
+                escaped = skeleton[span["start"] - 1] == "\\"
+                tight_text = Block("Paragraph", span["start"] - escaped, span["end"])
+                siblings.append(tight_text)
+            tight_text.end = max(tight_text.end, span["end"])
+            continue
+        tight_text = None
+        if edge == "End":
+            _close(stack.pop(), plain)
+            continue
+        block = _open(tag or "Rule", span["start"], span["end"], detail, plain)
+        if block.fenced and siblings and siblings[-1].start in fence_marks:
+            block.start = siblings.pop().start
+        siblings.append(block)
+        if tag in _LEAVES:
+            leaf_tag = tag
+        elif tag:
+            stack.append(block)
+            if len(stack) > 2 * MAX_NESTING + 1:
+                cause = _("{file} was skipped: it is nested more than {limit} deep.")
+                raise BadInputError("too_deep", cause.format(file=name, limit=MAX_NESTING), _("Flatten it."))
+    return stack[0].children
+
+
+def _read_event(event: Any) -> tuple[str, str, Any]:
+    if type(event) is dict:
+        for edge in ("Start", "End"):
+            if edge in event:
+                tag = event[edge]
+                name, detail = (tag, None) if type(tag) is str else next(iter(tag.items()))
+                return edge, name, detail
+    return "", "", None
+
+
+def _open(tag: str, start: int, end: int, detail: Any, plain: str) -> Block:
+    while start < end and plain[start] in " \t\n":
+        start += 1
+    while end > start and plain[end - 1] in " \t\n":
+        end -= 1
+    level = int(detail["level"][1]) if tag == "Heading" else 0
+    return Block(tag, start, end, level, fenced=tag == "CodeBlock" and detail != "Indented")
+
+
+def _close(block: Block, plain: str) -> None:
+    # Inside a quote, an item's range runs on over the next line's ">".
+    if block.tag in ("Item", "List") and block.children and plain[block.end - 1] == ">":
+        block.end = block.children[-1].end

@@ -1,0 +1,129 @@
+"""Which column an entry belongs to: declared by where it stands, or guessed from its wording."""
+
+import re
+from typing import NamedTuple
+
+from memtend.store.layouts import Role
+from memtend.store.links import links_in
+from memtend.store.model import Column, Document, Entry
+from memtend.store.outline import Kind
+
+_DECLARING_NAMES = {
+    "experience": Column.EXPERIENCE,
+    "经验": Column.EXPERIENCE,
+    "state": Column.STATE,
+    "状态": Column.STATE,
+}
+_TOPIC_TYPES = {
+    "feedback": Column.EXPERIENCE,
+    "user": Column.STATE,
+    "project": Column.STATE,
+    "reference": Column.STATE,
+}
+_RULE = re.compile(
+    r"禁止|严禁|必须|不要|不得|不能|不可|不允许|务必|切勿|避免|优先(?!级)|应当|应该|不应|一律|只能|只改|只用|始终|遵守|遵循|统一用|记得"
+    r"|別に|べき|必ず|禁じ|避け|必要がある"
+    r"|\b(?:always|never|avoid|prefer|must|should|do not|don't|make sure|ensure|instead of)\b"
+    r"|^\W*(?:use|run|keep|follow|check|write|add|ask|treat|verify|leave|put|before|when|if)\b",
+    re.I,
+)
+_FACT = re.compile(
+    r"已完成|已改|已移|已修|已迁|已删|已实现|已上线|尚未|遗留|当前|目前|现为|端口|版本|负责人|位于|新增"
+    r"|\b(?:currently|port|version|owner|lives in|located|is at|runs on)\b|\bv?\d+\.\d+\.\d+\b"
+    r"|^\W*`[^`]*[/.][^`]*`",
+    re.I,
+)
+_RULE_HEADING = re.compile(
+    r"规则|禁止|教训|经验|陷阱|踩坑|注意|偏好|原则|铁律|红线|模式|守则"
+    r"|\b(?:rules?|lessons?|gotchas?|pitfalls?|conventions?|guidelines?|preferences?|principles?|style|practices)\b",
+    re.I,
+)
+_FACT_HEADING = re.compile(
+    r"状态|概述|架构|结构|文件|技术栈|进度|记录|配置|环境|规模"
+    r"|\b(?:architecture|overview|status|structure|stack|progress|context|commands|environment|files)\b",
+    re.I,
+)
+PINNED_HEADING = re.compile(r"置顶|每轮必守|\bpinned\b", re.I)
+_HARD_RULE_HEADING = re.compile(r"硬规则|禁止事项|铁律|红线|\b(?:hard|critical|golden) rules\b|[⭐★📌]", re.I)
+_INDEX_HEADING = re.compile(r"索引|目录|\bindex\b", re.I)
+_LEADING_LINK = re.compile(r"[^\w\[`]*\[")
+_POINTER = re.compile(r"\b(?:open|read|see)\b|打开|先读|先看|阅读|查看|参见|详见|→|->", re.I)
+
+
+class Placement(NamedTuple):
+    column: Column
+    guessed: bool
+
+
+def folder_column(document: Document) -> Column | None:
+    """The column that a document's folder declares: `experience/` or `state/`."""
+    if document.place.role is not Role.NOTE:
+        return None
+    folders = document.name.removeprefix(document.place.folder).lower().split("/")[:-1]
+    folders = folders[::-1] + document.place.folder.lower().split("/")[-1:]
+    return next((_DECLARING_NAMES[name] for name in folders if name in _DECLARING_NAMES), None)
+
+
+def declared_column(document: Document) -> Column | None:
+    """The column of all of a document's entries, if its folder or front matter declares one."""
+    if document.is_log:
+        return Column.LOG
+    values = document.front_matter.values
+    named = (_DECLARING_NAMES.get(values.get(key, "").lower()) for key in ("column", "type"))
+    return (
+        folder_column(document) or next(filter(None, named), None) or _TOPIC_TYPES.get(values.get("type", ""))
+    )
+
+
+def is_index_line(entry: Entry) -> bool:
+    """Whether an entry's job is to lead to another document."""
+    role = entry.document.place.role
+    if role not in (Role.INDEX, Role.INSTRUCTIONS) or entry.kind in (Kind.FENCE, Kind.TOPIC):
+        return False
+    links = links_in(entry.text)
+    if not links:
+        return False
+    if links[0].explicit and _LEADING_LINK.match(entry.text):
+        return True
+    under_index = any(map(_INDEX_HEADING.search, entry.headings))
+    points = role is Role.INDEX and len(entry.text) < 200 and _POINTER.search(entry.text) is not None
+    return under_index or points
+
+
+def is_pinned(entry: Entry) -> bool:
+    """Whether an entry is a rule that its author put above the others."""
+    document = entry.document
+    if document.place.role not in (Role.INDEX, Role.INSTRUCTIONS):
+        return False
+    if document.front_matter.values.get("alwaysApply") == "true":
+        return True
+    if any(
+        PINNED_HEADING.search(heading) or _HARD_RULE_HEADING.search(heading) for heading in entry.headings
+    ):
+        return True
+    return entry.text.startswith(("⭐", "★", "📌")) and not is_index_line(entry)
+
+
+def wording_column(text: str) -> Column | None:
+    """What the words alone suggest."""
+    if _RULE.search(text):
+        return Column.EXPERIENCE
+    return Column.STATE if _FACT.search(text) else None
+
+
+def place_entry(entry: Entry, declared: Column | None) -> Placement:
+    if declared is not None:
+        return Placement(declared, guessed=False)
+    role = entry.document.place.role
+    if is_index_line(entry) or (role is Role.INDEX and any(map(PINNED_HEADING.search, entry.headings))):
+        return Placement(Column.INDEX, guessed=False)
+    return Placement(wording_column(entry.text[:600]) or _heading_column(entry), guessed=True)
+
+
+def _heading_column(entry: Entry) -> Column:
+    for heading in (entry.lead_in, *reversed(entry.headings)):
+        if _RULE_HEADING.search(heading):
+            return Column.EXPERIENCE
+        if _FACT_HEADING.search(heading):
+            return Column.STATE
+    return Column.EXPERIENCE if entry.document.place.role is Role.INSTRUCTIONS else Column.STATE

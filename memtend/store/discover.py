@@ -1,0 +1,197 @@
+"""Finding the project's root and its memory files."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from memtend.errors import BadInputError
+from memtend.i18n import _
+from memtend.store import homes
+from memtend.store.layouts import (
+    LAYOUTS,
+    MARKDOWN_SUFFIXES,
+    SKIPPED_FOLDERS,
+    Place,
+    Role,
+    classify,
+    place_in_folder,
+)
+
+# Started outside a project, say in the home folder, the walk must still end soon.
+MAX_FOLDERS_OUTSIDE_GIT = 5_000
+_MAX_FOLDERS = 200_000
+_QUICK_FOLDERS = 60
+_IMPORT = re.compile(r"(?<![^\s(（：])@((?:[~.]{0,2}/)?[\w./-]*\w\.(?:md|mdc|markdown|txt))\b", re.I)
+_CODE = re.compile(r"```.*?```|~~~.*?~~~|`[^`\n]*`", re.S)
+_BOILERPLATE = re.compile(r"readme|changelog|licen[cs]e|contributing|security|code_of_conduct", re.I)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path
+    """With symlinks resolved."""
+    place: Place
+
+
+def find_root(start: Path) -> Path:
+    """Git's top level, else the nearest folder that holds a layout, else `start`."""
+    folders = [start, *start.parents]
+    if top := next((folder for folder in folders if _is_checkout(folder)), None):
+        return top
+    signs = [layout.where for layout in LAYOUTS]
+    below_home = [folder for folder in folders if folder not in (Path.home(), *Path.home().parents)]
+    holders = [folder for folder in below_home if any(os.path.exists(folder / sign) for sign in signs)]
+    for folder in holders:
+        # A memory folder has a MEMORY.md too, and is not the root.
+        if not any(
+            classify((folder / "x.md").relative_to(outer).as_posix())
+            for outer in holders
+            if outer in folder.parents
+        ):
+            return folder
+    return start
+
+
+def _is_checkout(folder: Path) -> bool:
+    return os.path.isfile(folder / ".git") or os.path.exists(folder / ".git" / "HEAD")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the user asked to open."""
+
+    root: Path
+    start: Path
+    named: Path | None = None
+    user: bool = False
+    extra_paths: tuple[str, ...] = ()
+
+    @cached_property
+    def home_sources(self) -> list[homes.HomeSource]:
+        sources = homes.project_sources(self.root) + (homes.user_sources() if self.user else [])
+        extras = [homes.HomeSource("", self.root / os.path.expanduser(path)) for path in self.extra_paths]
+        return sources + extras
+
+    @property
+    def in_git(self) -> bool:
+        return _is_checkout(self.root)
+
+    def name_of(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def allows(self, path: Path) -> bool:
+        """Whether a path, with its symlinks resolved, lies in the project or a host's memory folder."""
+        real = Path(os.path.realpath(path))
+        allowed = [self.root, *(Path(os.path.realpath(source.path)) for source in self.home_sources)]
+        return ".git" not in real.parts and any(real.is_relative_to(folder) for folder in allowed)
+
+    def place_of(self, path: Path) -> Place | None:
+        """The place of a file that a layout, a host or the user names as memory. It need not exist."""
+        if path.is_relative_to(self.root) and (place := classify(self.name_of(path))):
+            return place
+        named = [homes.HomeSource("", self.named)] if self.named and self._opens_named_alone else []
+        for host, given in (*self.home_sources, *named):
+            source = Path(os.path.realpath(given))
+            if path == source:
+                as_instructions = classify(given.name) if given.name.lower() != "memory.md" else None
+                return as_instructions or place_in_folder(host, self.name_of(path.parent), given.name)
+            if path.is_relative_to(source) and path.suffix.lower() in MARKDOWN_SUFFIXES:
+                if given.name == "rules":
+                    return Place(host, Role.INSTRUCTIONS)
+                return place_in_folder(host, self.name_of(source), path.relative_to(source).as_posix())
+        return None
+
+    @cached_property
+    def _opens_named_alone(self) -> bool:
+        """A named file or folder of notes is the whole store. Another folder stands for its project."""
+        if self.named is None or self.named.is_file():
+            return self.named is not None
+        if self.named == self.root and any(map(classify, self._walk(self.root, _QUICK_FOLDERS))):
+            return False
+        return any(
+            name.lower().endswith(MARKDOWN_SUFFIXES)
+            and not _BOILERPLATE.match(name)
+            and (classify(name) or Place("", Role.NOTE)).role is not Role.INSTRUCTIONS
+            for name in self._walk(self.named, 1)
+        )
+
+    def searched(self) -> list[str]:
+        """For people: where memory is looked for."""
+        in_home = [str(source.path) for source in self.home_sources]
+        return [*dict.fromkeys(layout.where for layout in LAYOUTS), *in_home]
+
+    def sources(self, problems: list[BadInputError], *, quick: bool = False) -> list[Source]:
+        """Every memory file, once. `quick` looks only near the root, for a first screen."""
+        limit = _QUICK_FOLDERS if quick else _MAX_FOLDERS if self.in_git else MAX_FOLDERS_OUTSIDE_GIT
+        if self.named and self._opens_named_alone:
+            paths = self._files_under(self.named, limit)
+        else:
+            paths = [self.root / name for name in self._walk(self.root, limit) if classify(name)]
+            paths += [path for source in self.home_sources for path in self._files_under(source.path, limit)]
+        found: dict[Path, Source] = {}
+        # Real files first: a symlink twin is then read under the real file's name.
+        for path in sorted(paths, key=os.path.islink):
+            real = Path(os.path.realpath(path))
+            place = self.place_of(path) or self.place_of(real)
+            if place is None or real in found:
+                continue
+            if self.allows(real) and real.is_file():
+                found[real] = Source(self.name_of(real), real, place)
+            elif path.is_symlink() or real != path:
+                cause = _("{file} was skipped: it is a link that leads nowhere, or out of the project.")
+                remedy = _("To read its target, add that to “paths” in your own config.toml.")
+                problems.append(BadInputError("outside_link", cause.format(file=self.name_of(path)), remedy))
+        return list(found.values())
+
+    def imports(self, source: Source, text: str) -> Iterator[Source]:
+        """The files that an instruction file pulls in with `@path`."""
+        if source.place.role is Role.INSTRUCTIONS and "@" in text:
+            for target in _IMPORT.findall(_CODE.sub("", text)):
+                real = Path(os.path.realpath(source.path.parent / os.path.expanduser(target)))
+                if self.allows(real) and os.path.isfile(real):
+                    yield Source(self.name_of(real), real, self.place_of(real) or source.place)
+
+    def _files_under(self, path: Path, limit: int) -> list[Path]:
+        if os.path.isfile(path):
+            return [path]
+        return [path / name for name in self._walk(path, limit) if name.lower().endswith(MARKDOWN_SUFFIXES)]
+
+    def _walk(self, top: Path, limit: int) -> Iterable[str]:
+        """Paths of the files under `top`, nearest first, leaving out vendored folders and other checkouts."""
+        waiting = deque([""])
+        seen_links: set[str] = set()
+        while waiting and limit:
+            limit -= 1
+            prefix = waiting.popleft()
+            try:
+                children = list(os.scandir(top / prefix))
+            except OSError:
+                continue
+            if prefix and any(child.name in (".git", "pyvenv.cfg", "CACHEDIR.TAG") for child in children):
+                is_memory_folder = classify(f"{prefix}x.md") is not None
+                if not is_memory_folder:
+                    continue
+            for child in children:
+                name = prefix + child.name
+                if not os.path.isdir(child) if child.is_symlink() else not child.is_dir():
+                    yield name
+                elif child.name in SKIPPED_FOLDERS:
+                    continue
+                elif child.is_symlink():
+                    # Only a link that stands for a memory folder is followed, and only once.
+                    if _leads_to_memory(name) and os.path.realpath(child) not in seen_links:
+                        seen_links.add(os.path.realpath(child))
+                        waiting.append(f"{name}/")
+                elif "/" not in prefix.rstrip("/") and _leads_to_memory(name):
+                    waiting.appendleft(f"{name}/")
+                else:
+                    waiting.append(f"{name}/")
+
+
+def _leads_to_memory(folder: str) -> bool:
+    return any(f"{layout.where}/".startswith(f"{folder}/") for layout in LAYOUTS)

@@ -1,0 +1,88 @@
+"""Front matter, read leniently: much of it is not valid YAML."""
+
+import re
+from dataclasses import dataclass, field
+
+from memtend.store.marks import MARK
+from memtend.store.splice import Splice
+
+_BLOCK = re.compile(
+    r"---[ \t]*\n(?P<body>(?:[A-Za-z_#][^\n]*\n)(?:[^\n]*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
+)
+_KEY = re.compile(r"^[ \t]*(?P<key>[A-Za-z_][\w-]*):(?:[ \t]+(?P<value>[^\n]*))?$", re.M)
+_DESCRIPTION = re.compile(
+    r"^description:(?P<gap>[ \t]*(?:\n[ \t]+)?)(?P<block>[|>][-+\d]*[ \t]*\n\s+)?"
+    r"(?P<value>\S[^\n]*(?:\n+[ \t]+\S[^\n]*)*)",
+    re.M,
+)
+# Each of these would need an escape in some style of YAML string.
+_YAML_SAFE = str.maketrans({"\\": "/", "[": "(", "]": ")", '"': "”", "'": "’", "|": "/", "`": "’", "<": "‹"})
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    end: int = 0
+    values: dict[str, str] = field(default_factory=dict)
+    """Scalar values by key. Nested keys, such as `metadata.type`, appear under their last name."""
+    _description: re.Match[str] | None = None
+
+    def mark_description(self, text: str, mark: str) -> list[Splice]:
+        found = self._description
+        if found is None:
+            return []
+        start = found.start("value")
+        if found["block"] or text[start] in "'\"":
+            start += not found["block"]
+            return [Splice(start, start, f"{mark} ")]
+        # A plain scalar cannot start with "[". The extra space records that the quotes are ours.
+        value = text[start : found.end("value")].rstrip()
+        quoted = value.replace("'", "''")
+        return [Splice(start, start + len(value), f" '{mark} {quoted}'")]
+
+    def description_mark(self, text: str) -> re.Match[str] | None:
+        if self._description is None:
+            return None
+        start = self._description.start("value")
+        return MARK.match(text, start) or MARK.match(text, start + 1)
+
+    def unmark_description(self, text: str) -> list[Splice]:
+        found, mark = self._description, self.description_mark(text)
+        if found is None or mark is None:
+            return []
+        start = found.start("value")
+        value = text[start : found.end("value")].rstrip()
+        if not found["block"] and found["gap"].endswith("  ") and value[0] == value[-1] == "'":
+            end = start + len(value)
+            return [Splice(start - 1, end, text[mark.end() : end - 1].replace("''", "'"))]
+        return [Splice(*mark.span())]
+
+
+def yaml_safe(reason: str) -> str:
+    return reason.translate(_YAML_SAFE)
+
+
+def read_front_matter(plain: str) -> FrontMatter:
+    """`plain` is the text with its line ends made uniform, at unchanged offsets."""
+    block = _BLOCK.match(plain)
+    if block is None or not _KEY.search(block["body"]):
+        return FrontMatter()
+    values: dict[str, str] = {}
+    for pair in _KEY.finditer(block["body"]):
+        if value := (pair["value"] or "").strip():
+            values.setdefault(pair["key"], _scalar(value))
+    description = _DESCRIPTION.search(plain, *block.span("body"))
+    if description is not None:
+        values["description"] = _scalar(" ".join(description["value"].split()))
+    return FrontMatter(block.end(), values, description)
+
+
+def _scalar(value: str) -> str:
+    if value[0] not in "'\"":
+        return value
+    import yaml
+
+    try:
+        loaded = yaml.safe_load(value)
+    except yaml.YAMLError:
+        return value
+    return loaded if isinstance(loaded, str) else value

@@ -1,0 +1,137 @@
+"""Where each host keeps memory in a project. Only paths are judged, so deleted files can be too."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
+SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", ".tox", ".venv", ".worktrees", "__pycache__", "bower_components", "node_modules"}
+    | {"site-packages", "third_party", "vendor", "venv"}
+)
+
+
+class Role(StrEnum):
+    INDEX = "index"
+    """A memory folder's `MEMORY.md`, which the host loads at the start."""
+    INSTRUCTIONS = "instructions"
+    LOG = "log"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Place:
+    host: str
+    role: Role
+    folder: str = ""
+    """The memory folder that the file belongs to, named like a document; empty if there is none."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    host: str
+    where: str
+    """For people: where this layout is looked for."""
+    pattern: str
+    """Matches the path. With a `folder` group it is a memory folder, and otherwise an instruction file."""
+
+
+_ANYWHERE = r"(?:.*/)?"
+_MARKDOWN = r".+\.(?:md|mdc|markdown)"
+
+
+def _folder(pattern: str) -> str:
+    return rf"(?P<folder>{_ANYWHERE}{pattern})/{_MARKDOWN}"
+
+
+LAYOUTS = (
+    Layout("workbuddy", ".workbuddy/memory/", _folder(r"\.workbuddy(?:-ai)?/memory")),
+    Layout("codebuddy", ".codebuddy/memory/", _folder(r"\.codebuddy/memory")),
+    Layout("claude", ".claude/memory/", _folder(r"\.claude/memory")),
+    Layout("claude", ".claude/agent-memory/", _folder(r"\.claude/agent-memory(?:-local)?/[^/]+")),
+    Layout("cline", "memory-bank/", _folder("memory-bank")),
+    Layout("serena", ".serena/memories/", _folder(r"\.serena/memories")),
+    Layout("claude", "CLAUDE.md", rf"{_ANYWHERE}(?:CLAUDE(?:\.local)?\.md|\.claude/rules/{_MARKDOWN})"),
+    Layout(
+        "codebuddy",
+        "CODEBUDDY.md",
+        rf"{_ANYWHERE}(?:CODEBUDDY(?:\.local)?\.md|\.codebuddy/rules/{_MARKDOWN})",
+    ),
+    Layout("codex", "AGENTS.md", rf"{_ANYWHERE}AGENTS(?:\.override)?\.md"),
+    Layout("gemini", "GEMINI.md", rf"{_ANYWHERE}GEMINI\.md"),
+    Layout("cursor", ".cursor/rules/", rf"{_ANYWHERE}(?:\.cursorrules|\.cursor/rules/{_MARKDOWN})"),
+    Layout("cline", ".clinerules", rf"{_ANYWHERE}\.clinerules(?:/{_MARKDOWN})?"),
+    Layout(
+        "copilot",
+        ".github/copilot-instructions.md",
+        rf"{_ANYWHERE}\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md",
+    ),
+    Layout("openclaw", "memory/", rf"(?P<folder>memory)/{_MARKDOWN}"),
+    Layout("openclaw", "MEMORY.md", r"(?P<folder>)MEMORY\.md"),
+)
+
+_PATTERNS = [(layout, re.compile(layout.pattern, re.I | re.S)) for layout in LAYOUTS]
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*"
+_DATES = [
+    re.compile(rf"(?<!\d){pattern}", re.I)
+    for pattern in (
+        r"(?P<year>20\d\d) ?[-_./年] ?(?P<month>\d\d?) ?[-_./月] ?(?P<day>\d\d?)(?!\d)",
+        r"(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)(?!\d)",
+        rf"(?P<day>\d\d?)[-_. ]{_MONTH}[-_., ]+(?P<year>20\d\d)",
+        rf"{_MONTH}[-_. ](?P<day>\d\d?)[-_., ]+(?P<year>20\d\d)",
+    )
+]
+# 01-02-2026 is a log's name, though nobody can tell its month from its day.
+_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-_.](\d\d?)[-_.](20\d\d)(?!\d)")
+_COLUMN_FOLDER = re.compile(r"(?:^|/)(?:experience|state|经验|状态)/", re.I)
+_LOG_NAME = re.compile(r"(?:^|/)(?:logs?|daily|journal|日志)(?:/|\.md$)", re.I)
+# Outside the listed names, "docs/agents.md" is a page about agents; only the suffix may change case.
+_PROSE_NAME = re.compile(r"/(?:agents|claude|gemini|codebuddy)\.md$")
+
+
+def date_in(text: str) -> date | None:
+    """The first date in a name or heading that can be read without guessing."""
+    if "20" not in text:
+        return None
+    for pattern in _DATES:
+        if match := pattern.search(text):
+            month = match["month"].lower()
+            number = int(month) if month.isdigit() else _MONTHS.index(month) + 1 if month in _MONTHS else 0
+            return _day(int(match["year"]), number, int(match["day"]))
+    if match := _YEAR_LAST.search(text):
+        first, second, year = map(int, match.groups())
+        readings = {_day(year, first, second), _day(year, second, first)} - {None}
+        return readings.pop() if len(readings) == 1 else None
+    return None
+
+
+def _day(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+def place_in_folder(host: str, folder: str, inner: str) -> Place:
+    """The place of the file at `inner` within a memory folder."""
+    if inner.lower() in ("memory.md", "index.md"):
+        return Place(host, Role.INDEX, folder)
+    dated = date_in(inner) or _YEAR_LAST.search(inner) or _LOG_NAME.search(inner)
+    return Place(host, Role.LOG if dated and not _COLUMN_FOLDER.search(inner) else Role.NOTE, folder)
+
+
+def classify(name: str) -> Place | None:
+    """The place of a path relative to the project root, or None if it is not memory."""
+    if not name.lower().endswith((*MARKDOWN_SUFFIXES, "rules")) or SKIPPED_FOLDERS.intersection(
+        name.split("/")
+    ):
+        return None
+    for layout, pattern in _PATTERNS:
+        if match := pattern.fullmatch(name):
+            if "folder" in pattern.groupindex:
+                return place_in_folder(layout.host, match["folder"], name[len(match["folder"]) :].lstrip("/"))
+            if not _PROSE_NAME.search(name) or "/rules/" in name:
+                return Place(layout.host, Role.INSTRUCTIONS)
+    return None

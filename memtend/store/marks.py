@@ -1,0 +1,48 @@
+"""The mark that makes an entry invalid: `[INVALID 2026-12-25: reason]` or `[已失效 2026-12-25：原因]`."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from memtend.text import one_line, visible
+
+PATTERN = (
+    r"\[(?:INVALID|已失效)(?: (?P<date>\d{4}-\d\d-\d\d))?"
+    r"(?:[:：] ?(?P<reason>(?:\\.|[^\]\\\r\n])*+))?\](?!\()"
+)
+# A mark owns the space after it or, above a fence, the rest of its line.
+MARK = re.compile(PATTERN + r"(?:(?:\r\n|\r|\n)[ \t>]*(?=```|~~~)| )?")
+
+_SPECIAL = re.compile(r"[\\\[\]|`<]")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+@dataclass(frozen=True)
+class Mark:
+    date: str | None
+    reason: str
+
+    @property
+    def is_bare(self) -> bool:
+        return self.date is None and not self.reason
+
+    @classmethod
+    def from_match(cls, match: re.Match[str]) -> "Mark":
+        return cls(match["date"], _ESCAPED.sub(r"\1", match["reason"] or ""))
+
+
+def write_mark(language: str, day: date, reason: str) -> str:
+    escaped = _SPECIAL.sub(r"\\\g<0>", visible(one_line(reason)))
+    return f"[已失效 {day}：{escaped}]" if language == "zh" else f"[INVALID {day}: {escaped}]"
+
+
+def bare_mark(language: str) -> str:
+    return "[已失效]" if language == "zh" else "[INVALID]"
+
+
+def may_hold_mark(text: str) -> bool:
+    return "[INVALID" in text or "[已失效" in text
+
+
+def without_marks(text: str) -> str:
+    return MARK.sub("", text) if may_hold_mark(text) else text

@@ -1,0 +1,304 @@
+"""Documents and their entries."""
+
+import bisect
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+from memtend.store import marks
+from memtend.store.blocks import Block, parse_blocks, uniform
+from memtend.store.decode import Form, decode
+from memtend.store.fields import Field, read_fields
+from memtend.store.frontmatter import read_front_matter
+from memtend.store.layouts import Place, Role, date_in
+from memtend.store.outline import Kind, Span, mark_points, outline, parts_of
+from memtend.store.splice import Splice, apply_splices
+from memtend.text import LINE_END, digest, language_of, one_line, slug, wording_hash
+
+_LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|\n\s*|$)")
+_TITLE_NOISE = re.compile(r"^[#>\s]+|\*\*|`{3,}\w*|`|~{3,}\w*")
+
+
+class Column(StrEnum):
+    INDEX = "index"
+    EXPERIENCE = "experience"
+    STATE = "state"
+    LOG = "log"
+
+
+class Document:
+    """One version of one memory file. It never changes, so threads can share it."""
+
+    def __init__(self, name: str, raw: bytes, place: Place, path: Path | None = None) -> None:
+        self.name = name
+        """Relative to the project root, with "/"; absolute outside it."""
+        self.path = path or Path(name)
+        self.raw = raw
+        self.place = place
+        self.text: str
+        self.form: Form
+        self.text, self.form = decode(raw, name)
+        plain = uniform(self.text)
+        self.front_matter = read_front_matter(plain)
+        self.blocks: list[Block] = parse_blocks(plain, self.front_matter.end, name)
+
+    def with_text(self, text: str) -> "Document":
+        return Document(self.name, self.form.encode(text), self.place, self.path)
+
+    @property
+    def is_log(self) -> bool:
+        return self.place.role is Role.LOG
+
+    @cached_property
+    def is_topic(self) -> bool:
+        values = self.front_matter.values
+        # A rule file has a description too, but no name, and holds many rules.
+        keys = ("name", "description") if self.place.role is Role.NOTE else ()
+        return any(key in values for key in keys)
+
+    @cached_property
+    def entries(self) -> list["Entry"]:
+        if self.is_topic:
+            spans = [Span(Kind.TOPIC, 0, len(self.text.rstrip()), self.blocks)]
+        else:
+            spans = outline(self.text, self.blocks, sections=self.is_log)
+        return _number([Entry(self, span) for span in spans])
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.text)
+
+    @cached_property
+    def line_end(self) -> str:
+        """The line end that the file uses most."""
+        counts = Counter(LINE_END.findall(self.text))
+        return counts.most_common(1)[0][0] if counts else "\n"
+
+    @cached_property
+    def _line_feeds(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+    def line_at(self, offset: int) -> int:
+        """The line of an offset, from 1. Like git, it counts line feeds only."""
+        return bisect.bisect_left(self._line_feeds, offset) + 1
+
+    def line_start(self, offset: int) -> int:
+        feed = self.text.rfind("\n", 0, offset)
+        return max(feed, self.text.rfind("\r", feed + 1, offset)) + 1
+
+    def next_line_start(self, offset: int) -> int:
+        match = LINE_END.search(self.text, offset)
+        return match.end() if match else len(self.text)
+
+    def entry_at(self, line: int, *, part: bool = False) -> "Entry | None":
+        """The entry that holds a line or, with `part`, its innermost part."""
+        entry = next((entry for entry in self.entries if entry.line <= line <= entry.end_line), None)
+        while part and entry is not None:
+            inner = [p for p in entry.parts if p.line <= line <= p.end_line and p.kind is not Kind.CLAUSE]
+            if not inner:
+                break
+            entry = inner[0]
+        return entry
+
+
+@dataclass(eq=False)
+class Entry:
+    """An entry, or a part of one. `start` and `end` are offsets into `document.text`."""
+
+    document: Document
+    span: Span
+    parent: "Entry | None" = None
+    occurrence: int = 0
+    """How many equal entries stand before this one, under the same headings."""
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.location} {self.title[:30]!r}>"
+
+    @property
+    def kind(self) -> Kind:
+        return self.span.kind
+
+    @property
+    def start(self) -> int:
+        return self.span.start
+
+    @property
+    def end(self) -> int:
+        return self.span.end
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return (self.parent.headings if self.parent else ()) + self.span.headings
+
+    @property
+    def lead_in(self) -> str:
+        """The paragraph that introduces the entry's list, or the header of its table."""
+        return self.span.lead_in
+
+    @property
+    def file(self) -> str:
+        return self.document.name
+
+    @property
+    def line(self) -> int:
+        return self.document.line_at(self.start)
+
+    @property
+    def end_line(self) -> int:
+        return self.document.line_at(max(self.start, self.end - 1))
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def byte_range(self) -> tuple[int, int]:
+        """Where the entry lies in the file as it is saved."""
+        text, form = self.document.text, self.document.form
+        return len(form.encode(text[: self.start])), len(form.encode(text[: self.end]))
+
+    @property
+    def source(self) -> str:
+        """The characters in the file, with marker, marks and line ends."""
+        return self.document.text[self.start : self.end]
+
+    @property
+    def top(self) -> "Entry":
+        return self.parent.top if self.parent else self
+
+    @cached_property
+    def text(self) -> str:
+        """The source joined by LF, without the first list marker or the entry's own mark."""
+        text = self.source
+        if marks.may_hold_mark(text):
+            text = apply_splices(text, self.mark_removal(), self.start)
+        if "\r" in text:
+            text = LINE_END.sub("\n", text)
+        marker = _LIST_MARKER.match(text) if self.kind is Kind.ITEM else None
+        return text[marker.end() :] if marker else text
+
+    @property
+    def statement(self) -> str:
+        """What the entry says: its text without marks, fields or front matter."""
+        if self.kind is Kind.TOPIC:
+            return marks.without_marks(
+                LINE_END.sub("\n", self.source[self.document.front_matter.end :])
+            ).strip()
+        text = self.text
+        for field in self.fields.values():
+            if field.start > self.start:
+                text = text.replace(LINE_END.sub("\n", self.document.text[field.start : field.end]), "", 1)
+        return marks.without_marks(text).strip()
+
+    @property
+    def title(self) -> str:
+        """One plain line that stands for the entry in a list."""
+        if self.kind is Kind.TOPIC:
+            values = self.document.front_matter.values
+            return marks.without_marks(values.get("description") or values["name"])
+        if self.kind is Kind.SECTION:
+            return _TITLE_NOISE.sub("", self.text.partition("\n")[0]).strip()
+        if self.kind is Kind.ROW:
+            return one_line(_TITLE_NOISE.sub("", self.text.strip("| ").replace(" | ", " · ")))
+        return one_line(
+            _TITLE_NOISE.sub("", self.statement[:1000] if "\n" in self.text else self.text[:1000])
+        )
+
+    @cached_property
+    def id(self) -> str:
+        owner = self.parent.id if self.parent else self.file
+        return digest(owner, *self.span.headings, marks.without_marks(self.text), str(self.occurrence))
+
+    @cached_property
+    def wording_hash(self) -> str:
+        return wording_hash(marks.without_marks(self.text))
+
+    @cached_property
+    def parts(self) -> list["Entry"]:
+        return _number([Entry(self.document, span, self) for span in parts_of(self.document.text, self.span)])
+
+    def walk(self) -> Iterator["Entry"]:
+        """This entry, then its parts at any depth."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    @property
+    def mark_points(self) -> list[int]:
+        """Where marks go: the full one at the first offset, bare ones at the others."""
+        return mark_points(self.document.text, self.span)
+
+    def _own_marks(self) -> list[re.Match[str]]:
+        text = self.document.text
+        found = [marks.MARK.match(text, point) for point in self.mark_points]
+        if not found or found[0] is None:
+            return []
+        return [found[0], *(mark for mark in found[1:] if mark and marks.Mark.from_match(mark).is_bare)]
+
+    @cached_property
+    def mark(self) -> marks.Mark | None:
+        """The mark on this entry itself. `Store.invalidity` also knows parents and corrected logs."""
+        if not marks.may_hold_mark(self.source):
+            return None
+        own = self._own_marks()
+        if self.kind is Kind.TOPIC and "description" in self.document.front_matter.values:
+            in_description = self.document.front_matter.description_mark(self.document.text)
+            own = [*own, in_description] if in_description else []
+        return marks.Mark.from_match(own[0]) if own else None
+
+    def mark_removal(self) -> list[Splice]:
+        """The splices that lift this entry's mark, leaving marks that its parts got on their own."""
+        if self.mark is None:
+            return []
+        splices = [Splice(*mark.span()) for mark in self._own_marks()]
+        if self.kind is Kind.TOPIC:
+            splices += self.document.front_matter.unmark_description(self.document.text)
+        return splices
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """The stated `when`, `not`, `source` and `expires`."""
+        return read_fields(self.document.text, self.start, self.end)
+
+    @property
+    def date(self) -> date | None:
+        """The day of a log entry: from its own start, its headings or its file's name."""
+        if not self.document.is_log:
+            return None
+        named = date_in(self.file.rpartition("/")[2]) or date_in(self.file)
+        starts = (self.top.text.lstrip("#[*（( ")[:12], *reversed(self.headings))
+        return named or next(filter(None, map(date_in, starts)), None)
+
+    @property
+    def reference(self) -> str:
+        """How other memory names this entry: `2026-10-15.md#failed-release`, or `file:line`."""
+        name = self.file.removeprefix(f"{self.document.place.folder}/")
+        if self.kind is not Kind.SECTION:
+            return name if self.kind is Kind.TOPIC else f"{name}:{self.line}"
+        anchor = slug(self.title)
+        sections = (entry for entry in self.document.entries if entry.kind is Kind.SECTION)
+        before = sum(entry.start < self.start and slug(entry.title) == anchor for entry in sections)
+        return f"{name}#{anchor}-{before}" if before else f"{name}#{anchor}"
+
+
+def _number(entries: list[Entry]) -> list[Entry]:
+    seen: dict[tuple[tuple[str, ...], str], int] = {}
+    for entry in entries:
+        key = (entry.span.headings, marks.without_marks(entry.text))
+        entry.occurrence = seen[key] = seen.get(key, -1) + 1
+    return entries
+
+
+def outermost(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries without repeats, and without parts of other entries among them."""
+    ids = {entry.id for entry in entries}
+
+    def is_covered(entry: Entry) -> bool:
+        return entry.parent is not None and (entry.parent.id in ids or is_covered(entry.parent))
+
+    return list({entry.id: entry for entry in entries if not is_covered(entry)}.values())
