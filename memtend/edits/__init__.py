@@ -1,0 +1,1 @@
+"""Plans, and the one path that writes, undoes and commits them."""

@@ -1,0 +1,152 @@
+"""Building changes to documents, and proving that they touch only the entries meant."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from memtend.edits.plan import FileChange
+from memtend.errors import BadInputError, RefusedError
+from memtend.i18n import _
+from memtend.secrets import mask
+from memtend.store.discover import Source
+from memtend.store.load import read_document
+from memtend.store.model import Document, Entry
+from memtend.store.outline import Kind
+from memtend.store.splice import Splice, apply_splices
+from memtend.store.store import Store
+from memtend.text import LINE_END, shorten
+
+_FENCE_OPENING = re.compile(r"`{3,}|~{3,}")
+
+
+def by_document(entries: Iterable[Entry]) -> dict[Document, list[Entry]]:
+    grouped = defaultdict(list)
+    for entry in entries:
+        grouped[entry.document].append(entry)
+    return grouped
+
+
+def splice_document(
+    document: Document, splices: Iterable[Splice], touched: Iterable[Entry] = ()
+) -> FileChange:
+    """The change that the splices make. It is refused if any entry but the `touched` reads differently."""
+    edited = document.with_text(apply_splices(document.text, splices))
+    changing = {entry.top for entry in touched}
+    remaining = Counter(entry.source for entry in edited.entries)
+    for entry in document.entries:
+        if entry in changing or document.is_topic:
+            continue
+        remaining[entry.source] -= 1
+        if remaining[entry.source] < 0:
+            cause = _("This edit would also change how the entry at {location} is read.")
+            remedy = _("Nothing was written. Make the change in your editor.")
+            raise RefusedError("changes_other_entry", cause.format(location=entry.location), remedy)
+    return FileChange(document.path, document.name, document.raw, edited.raw)
+
+
+def removals(entries: Sequence[Entry]) -> list[Splice]:
+    """Splices that take entries of one document out, with no gap left where they stood."""
+    document = entries[0].document
+    text = document.text
+    splices: list[Splice] = []
+    for entry in sorted(entries, key=lambda entry: entry.start):
+        start, end = document.line_start(entry.start), document.next_line_start(entry.end)
+        if entry.kind is Kind.CLAUSE or text[start : entry.start].strip(" \t>\xa0\u3000"):
+            splices.append(Splice(len(text[: entry.start].rstrip(" ")), entry.end))
+            continue
+        if splices and splices[-1].end >= start:
+            start = splices.pop().start
+        blank_above = (
+            start == 0 or not text[document.line_start(_end_of_line_above(text, start)) : start].strip()
+        )
+        below = document.next_line_start(end)
+        if blank_above and end < len(text) and not text[end:below].strip():
+            end = below
+        elif end == len(text) and start:
+            # The file keeps its way of ending: no blank line, and a final line end only if it had one.
+            kept = len(text[:start].rstrip("\r\n"))
+            start = document.next_line_start(kept) if text.endswith(("\n", "\r")) else kept
+        splices.append(Splice(start, end))
+    return splices
+
+
+def _end_of_line_above(text: str, line_start: int) -> int:
+    return line_start - (2 if text.endswith("\r\n", 0, line_start) else 1)
+
+
+def appending(document: Document, markdown: str, *, tight: bool = False) -> Splice:
+    """The splice that adds Markdown at the end, after a blank line unless `tight`."""
+    text = document.text
+    lead = "\n" if text and not text.endswith(("\n", "\r")) else ""
+    if closing := _missing_fence(document):
+        lead += f"{closing}\n"
+    if text.strip() and not tight and (closing or not LINE_END.sub("\n", text[-4:]).endswith("\n\n")):
+        lead += "\n"
+    return Splice(len(text), len(text), with_line_ends(f"{lead}{markdown.rstrip()}\n", document))
+
+
+def _missing_fence(document: Document) -> str:
+    """What closes a fence that is still open at the end, where it would swallow appended text."""
+    last = document.blocks[-1] if document.blocks else None
+    opening = _FENCE_OPENING.search(document.text, last.start) if last and last.fenced else None
+    if last is None or opening is None:
+        return ""
+    *earlier, closing = LINE_END.split(document.text[opening.start() : last.end])
+    is_closed = (
+        earlier and closing.strip().startswith(opening[0]) and not closing.strip(opening[0][0] + " \t")
+    )
+    return "" if is_closed else opening[0]
+
+
+def append_to(document: Document, markdown: str, *, tight: bool = False) -> FileChange:
+    """The change that adds Markdown at the end of a document from `open_destination`."""
+    touched = document.entries[-1:] if _missing_fence(document) else ()
+    return as_creation(splice_document(document, [appending(document, markdown, tight=tight)], touched))
+
+
+def as_creation(change: FileChange) -> FileChange:
+    """The same change, noting that its file is new if it is."""
+    is_new = change.before == b"" and not change.path.exists()
+    return FileChange(change.path, change.name, None, change.after) if is_new else change
+
+
+def with_line_ends(markdown: str, document: Document) -> str:
+    return LINE_END.sub(document.line_end, markdown)
+
+
+def open_destination(store: Store, path: Path) -> Document:
+    """The memory file at `path` as it is on disk now, or an empty document if it is still to be made."""
+    real = Path(os.path.realpath(path))
+    name = store.scope.name_of(real)
+    known = store.documents.get(name)
+    place = (
+        known.place
+        if known
+        else store.scope.place_of(Path(os.path.abspath(path))) or store.scope.place_of(real)
+    )
+    if place is None or not store.scope.allows(real):
+        cause = _("{file} is not a place where this project keeps memory.").format(file=name)
+        raise BadInputError("not_memory", cause, _("Name a Markdown file in a memory folder."))
+    if not real.exists():
+        return Document(name, b"", place, real)
+    return read_document(Source(name, real, place), known)
+
+
+def describe(entries: Sequence[Entry]) -> str:
+    """The entries in a few words, for a plan's summary."""
+    if len(entries) == 1:
+        return caption(entries[0])
+    return _("{count} entries").format(count=len(entries))
+
+
+def caption(entry: Entry) -> str:
+    # Masked first: half of a secret would no longer be recognised.
+    return shorten(mask(entry.title), 60)
+
+
+def required(value: str, code: str, cause: str, remedy: str) -> str:
+    if not value.strip():
+        raise BadInputError(code, cause, remedy)
+    return value.strip()

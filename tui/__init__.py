@@ -1,0 +1,1 @@
+"""Everything at the terminal: the app and the subcommands."""

@@ -1,0 +1,98 @@
+"""The command line: `memtend [PATH]` opens the app, and anything else is a subcommand."""
+
+import importlib
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from memtend.errors import BadInputError, MemtendError
+from memtend.i18n import N_, _, set_language
+from memtend.secrets import mask
+from memtend.settings import load_settings
+from tui.commands import MODULES
+from tui.commands.frame import Session, json_text, translate_help
+
+_MODULE_OF = {name: module for module, names in MODULES.items() for name in names}
+_INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        members = vars(importlib.import_module(f"tui.commands.{_MODULE_OF[cmd_name]}")).values()
+        return next(
+            member for member in members if isinstance(member, click.Command) and member.name == cmd_name
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in _MODULE_OF or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        if not os.path.exists(os.path.expanduser(args[0])):
+            cause = _("“{word}” is neither a command nor a path that exists.").format(word=args[0])
+            raise BadInputError("no_such_path", cause, _("Run “memtend --help” for the commands."))
+        from tui.commands.opening import open_path
+
+        return "open", open_path, args
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        translate_help(self, ctx)
+        super().format_help(ctx, formatter)
+
+
+@click.group(
+    "memtend",
+    cls=Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[PATH | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    help=N_("Curate the Markdown memory of AI coding agents. Without a command, the app opens."),
+)
+@click.option(
+    "-C", "path", type=click.Path(path_type=Path), help=N_("The project, folder or file to work on.")
+)
+@click.option("--user", is_flag=True, help=N_("Include the hosts' user-level memory."))
+@click.option("--json", is_flag=True, hidden=True)
+@click.version_option(package_name="memtend", help=N_("Show the version."))
+@click.pass_context
+def memtend(ctx: click.Context, path: Path | None, user: bool, json: bool) -> int:
+    ctx.obj = Session(path, user, json)
+    if ctx.invoked_subcommand is None:
+        from tui.commands.opening import open_app
+
+        return open_app(ctx.obj)
+    return 0
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    set_language(load_settings().language)
+    try:
+        return int(memtend.main(arguments, prog_name="memtend", standalone_mode=False) or 0)
+    except click.Abort:
+        return _INTERRUPTED
+    except click.ClickException as wrong:
+        failure: MemtendError = BadInputError(
+            "usage", wrong.format_message(), _("Add --help to see the options.")
+        )
+    except MemtendError as error:
+        failure = error
+    except OSError as error:
+        cause = _("A file could not be read or written: {error}.").format(error=error)
+        failure = BadInputError("io_error", cause, _("Check the disk's space and permissions."))
+    message = mask(str(failure))
+    Session().tell(f"memtend: {message}")
+    if "--json" in arguments:
+        click.echo(json_text({"error": {"code": failure.code, "message": message}}))
+    return failure.status

@@ -1,0 +1,14 @@
+"""The subcommands. A module is imported only when one of its commands is asked for."""
+
+MODULES = {
+    "entries": ("list",),
+    "marking": ("invalidate", "revalidate"),
+    "journal": ("undo", "redo", "commit"),
+    "history": ("blame", "lost", "restore"),
+    "private": ("forget", "adopt"),
+    "disciplines": ("overwrite", "add", "move", "reclassify", "split", "merge", "pin", "prune", "redact"),
+    "checking": ("check", "answer", "dismiss"),
+    "searching": ("search",),
+    "agents": ("init", "context", "log", "propose", "inbox", "connect", "hook", "mcp"),
+    "opening": ("demo", "review"),
+}

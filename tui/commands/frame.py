@@ -1,0 +1,151 @@
+"""What every subcommand shares: its options, the project, output and exit status."""
+
+import functools
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memtend.edits.plan import Plan
+from memtend.errors import MemtendError, NotCommittedError
+from memtend.i18n import N_, _, set_language
+from memtend.project import Project
+from memtend.store.model import Entry
+from memtend.text import visible
+
+JSON_VERSION = 1
+
+Handler = Callable[..., int | None]
+
+
+@dataclass
+class Session:
+    """One run of a subcommand. Callers mask what they print, with `project.mask`."""
+
+    path: Path | None = None
+    user: bool = False
+    json: bool = False
+    dry_run: bool = False
+    commit: bool = False
+
+    @cached_property
+    def project(self) -> Project:
+        project = Project(self.path, user=self.user)
+        set_language(project.settings.language)
+        for problem in (*project.settings.problems, *project.store.problems):
+            self.tell(str(problem))
+        return project
+
+    def entry(self, address: str, part: bool = False) -> Entry:
+        return self.project.store.find(address, part=part)
+
+    def tell(self, message: str) -> None:
+        """A message for a person, on stderr."""
+        click.echo(visible(message), err=True)
+
+    def print(self, text: str) -> None:
+        click.echo(visible(text))
+
+    def print_json(self, payload: dict[str, Any]) -> None:
+        click.echo(json_text(payload))
+
+    def show(self, payload: dict[str, Any], text: str) -> None:
+        """The result, as JSON or as text."""
+        if self.json:
+            self.print_json(payload)
+        elif text:
+            self.print(text.rstrip("\n"))
+
+    def write(self, plan: Plan, **extra: Any) -> int:
+        """Preview or apply a plan, and commit if asked. `extra` adds fields to the JSON."""
+        from memtend.edits import writer
+
+        project = self.project
+        result: dict[str, Any] = {"operation": None, "diff": "", "commit": None, **extra}
+        status = 0
+        if self.dry_run:
+            for change in plan.changes:
+                writer.check_writable(project, change)
+            self.tell(_("Dry run: nothing was written."))
+        else:
+            written = writer.apply(project, plan)
+            plan, result["operation"] = written.plan, written.operation
+            self.tell(f"{project.mask(plan.summary)} ({written.operation})")
+            status = self._commit(result) if self.commit else 0
+        result["diff"] = project.mask(plan.diff)
+        self.show(result, result["diff"])
+        return status
+
+    def _commit(self, result: dict[str, Any]) -> int:
+        from memtend.edits.commit import commit_pending
+
+        try:
+            result["commit"] = commit_pending(self.project)
+        except MemtendError as error:
+            message = _("The change is written, but not committed. {why}").format(
+                why=self.project.mask(str(error))
+            )
+            result["error"] = {"code": error.code, "message": message}
+            self.tell(message)
+            return NotCommittedError.status
+        self.tell(_("Committed as {commit}.").format(commit=result["commit"][:10]))
+        return 0
+
+
+def json_text(payload: dict[str, Any]) -> str:
+    text = json.dumps({"version": JSON_VERSION, **payload}, ensure_ascii=False)
+    # JSON allows C1 and bidi controls as they are; a terminal would obey them.
+    return text if visible(text) == text else json.dumps({"version": JSON_VERSION, **payload})
+
+
+class Command(click.Command):
+    """Translates its help when it is shown. Mark the texts with `N_`."""
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return _(self.help or "")
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        translate_help(self, ctx)
+        super().format_help(ctx, formatter)
+
+
+def translate_help(command: click.Command, ctx: click.Context) -> None:
+    command.help = _(command.help or "")
+    for option in command.get_params(ctx):
+        if isinstance(option, click.Option):
+            option.help = _("Show this help.") if "--help" in option.opts else _(option.help or "")
+
+
+def command(name: str, help: str, *, writes: bool = False) -> Callable[[Handler], click.Command]:
+    """Declare a subcommand. Its function takes the `Session` first, and may return an exit status."""
+
+    def declare(handler: Handler) -> click.Command:
+        @functools.wraps(handler)
+        def run(**values: Any) -> int:
+            session = click.get_current_context().find_object(Session) or Session()
+            session.json = values.pop("json") or session.json
+            session.user = values.pop("user") or session.user
+            session.dry_run, session.commit = values.pop("dry_run", False), values.pop("commit", False)
+            return handler(session, **values) or 0
+
+        declared = click.command(name, cls=Command, help=help)(run)
+        flags = {**(_WRITE_FLAGS if writes else {}), **_FLAGS}
+        declared.params += [click.Option([flag], is_flag=True, help=text) for flag, text in flags.items()]
+        return declared
+
+    return declare
+
+
+_FLAGS = {
+    "--json": N_("Print one JSON object."),
+    "--user": N_("Include the hosts' user-level memory."),
+}
+_WRITE_FLAGS = {
+    "--dry-run": N_("Show the diff and write nothing."),
+    "--commit": N_("Commit memtend's changes afterwards."),
+}
+part_option = click.option("--part", is_flag=True, help=N_("Take the innermost part at FILE:LINE."))

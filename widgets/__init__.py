@@ -1,0 +1,1 @@
+"""Reusable views. They draw what they are given and post messages."""
