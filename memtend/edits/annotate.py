@@ -1,0 +1,77 @@
+"""Writing fields, such as a source or an expiry, into an entry."""
+
+import re
+from collections.abc import Mapping
+
+from memtend.edits.splicing import with_line_ends
+from memtend.store.fields import label_for
+from memtend.store.model import Entry
+from memtend.store.outline import Kind
+from memtend.store.splice import Splice
+from memtend.text import one_line, visible
+
+_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}")
+_CHILD = re.compile(r"[\r\n]([ \t>]+[-*+] )")
+_FENCE_END = re.compile(r"(?:```|~~~)[ \t]*\Z")
+_ROW_END = re.compile(r"[ \t]*(?<!\\)\|?[ \t]*\Z")
+_SQUARE = str.maketrans("()（）", "[][]")
+_BRACKETED = ("source", "expires")
+
+
+def can_hold(entry: Entry, name: str) -> bool:
+    """Whether a field written into the entry would be read back as its own."""
+    if name in entry.fields or entry.kind in (Kind.ITEM, Kind.TOPIC):
+        return True
+    if entry.kind in (Kind.ROW, Kind.CLAUSE):
+        return name in _BRACKETED
+    return entry.kind is Kind.PARAGRAPH and not _FENCE_END.search(entry.source)
+
+
+def field_splices(entry: Entry, values: Mapping[str, str]) -> list[Splice]:
+    """Set fields where they stand, and add the others. Those that the entry cannot hold are left out."""
+    splices, added = [], {}
+    for name, given in values.items():
+        value = visible(one_line(given))
+        if field := entry.fields.get(name):
+            in_brackets = entry.document.text[field.start] not in "\r\n"
+            text = _inline(entry, value) if in_brackets else value
+            splices.append(Splice(field.value_start, field.value_end, text))
+        elif can_hold(entry, name):
+            added[name] = value
+    return [*splices, _addition(entry, added)] if added else splices
+
+
+def _inline(entry: Entry, value: str) -> str:
+    value = value.translate(_SQUARE)
+    return value.replace("|", "\\|") if entry.kind is Kind.ROW else value
+
+
+def _addition(entry: Entry, values: Mapping[str, str]) -> Splice:
+    document, language = entry.document, entry.document.language
+    if entry.kind in (Kind.ROW, Kind.CLAUSE):
+        form = "（{}{}）" if language == "zh" else " ({}{})"
+        text = "".join(
+            form.format(label_for(name, language), _inline(entry, values[name])) for name in values
+        )
+        row_end = _ROW_END.search(entry.source) if entry.kind is Kind.ROW else None
+        point = entry.start + row_end.start() if row_end else entry.end
+        return Splice(point, point, text)
+    prefix = _line_prefix(entry)
+    lines = "".join(f"\n{prefix}{label_for(name, language)}{value}" for name, value in values.items())
+    gap = "\n" if entry.kind is Kind.TOPIC and all(f.end < entry.end for f in entry.fields.values()) else ""
+    return Splice(entry.end, entry.end, with_line_ends(gap + lines, document))
+
+
+def _line_prefix(entry: Entry) -> str:
+    """What a new field's line starts with: a child's bullet in an item, else the entry's own indent."""
+    if entry.kind is Kind.TOPIC:
+        return "- "
+    document = entry.document
+    indent = re.sub(r"[^>\t]", " ", document.text[document.line_start(entry.start) : entry.start])
+    if entry.kind is not Kind.ITEM:
+        return indent + ("> " if entry.source.startswith(">") else "")
+    children = [part for part in entry.parts if part.kind is Kind.ITEM]
+    if children and (child := _CHILD.match(document.text, document.line_start(children[-1].start) - 1)):
+        return child[1]
+    marker = _MARKER.match(entry.source)
+    return indent + re.sub(r"[^\t]", " ", marker[0] if marker else "  ") + "- "
