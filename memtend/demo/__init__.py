@@ -1,0 +1,1 @@
+"""A sample project with real git history, to try memtend on."""
