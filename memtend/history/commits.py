@@ -1,0 +1,92 @@
+"""Who made a commit, when and why. Never cached on disk: notes and `.mailmap` change after the fact."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from memtend.git import PLAIN_DIFF, Git, GitError, split_paths
+from memtend.history import agents
+from memtend.history.model import Revision, Via
+
+_FIELDS = ("%H", "%aN", "%an <%ae>", "%aI", "%B", "%N")
+_OPERATION = re.compile(r"^Memtend-Operation:[ \t]*(.+)$", re.M | re.I)
+
+
+@dataclass(frozen=True)
+class Commit:
+    revision: Revision
+    message: str = ""
+    note: str = ""
+
+    @property
+    def operations(self) -> frozenset[str]:
+        """The kinds of memtend operation that it holds."""
+        return frozenset(re.findall(r"[\w-]+", " ".join(_OPERATION.findall(self.message))))
+
+    def revision_for(self, file: str, lines: range) -> Revision:
+        """The revision, with the agent that wrote these lines."""
+        noted = agents.from_note(self.note, file, lines) if self.note else None
+        return replace(self.revision, agent=noted.agent, model=noted.model) if noted else self.revision
+
+
+class Commits:
+    """Remembers what it has read, so make a new one when HEAD moves."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._known: dict[str, Commit] = {}
+        self._files: dict[str, tuple[str, ...]] = {}
+
+    @cached_property
+    def shallow(self) -> frozenset[str]:
+        """The commits at which a shallow clone is cut off."""
+        plain = self._git.folder / ".git"
+        file = plain / "shallow" if plain.is_dir() else self._git.path("shallow")
+        return frozenset(file.read_text("ascii", "replace").split()) if file.is_file() else frozenset()
+
+    def __getitem__(self, commit: str) -> Commit:
+        if commit not in self._known:
+            self.read([commit])
+        return self._known[commit]
+
+    def read(self, commits: Iterable[str]) -> None:
+        """Read many in one go. One that git cannot show is known by its hash alone."""
+        wanted = [commit for commit in dict.fromkeys(commits) if commit not in self._known]
+        if not wanted:
+            return
+        options = ("--no-walk=unsorted", "--ignore-missing", "--stdin", "--no-notes", "--notes=ai", "-z")
+        try:
+            output = self._git.read(
+                "log", *options, f"--format={'%x00'.join(_FIELDS)}", stdin="\n".join(wanted).encode() + b"\n"
+            )
+        except GitError:
+            output = b""
+        values = iter(output.decode("utf-8", "replace").split("\0"))
+        for commit, author, identity, date, message, note in zip(*[values] * len(_FIELDS), strict=False):
+            subject = message.strip().partition("\n")[0].strip()
+            agent, model = agents.from_commit(identity, message)
+            revision = Revision(
+                Via.COMMIT, commit, author, _date(date), subject, agent, model, commit in self.shallow
+            )
+            self._known[commit] = Commit(revision, message.strip(), note)
+        for commit in wanted:
+            self._known.setdefault(commit, Commit(Revision(Via.COMMIT, commit, boundary=True)))
+
+    def files(self, commit: str) -> tuple[str, ...]:
+        """The files that a commit changed; none if git cannot tell."""
+        if commit not in self._files:
+            options = ("-r", "--root", "-c", "--no-commit-id", "--name-only", "-z", *PLAIN_DIFF)
+            try:
+                self._files[commit] = tuple(split_paths(self._git.read("diff-tree", *options, commit)))
+            except GitError:
+                return ()
+        return self._files[commit]
+
+
+def _date(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None

@@ -1,0 +1,113 @@
+"""Cutting a file's patch down to the lines that concern one entry."""
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from memtend.lines import unified_diff
+from memtend.store.marks import without_marks
+from memtend.store.model import Document, Entry
+
+# Below this, the entry that stood in the same place is taken for another one.
+_ALIKE = 45
+
+
+class Row(NamedTuple):
+    """A line of a patch. On the side that lacks it, its number is that of the next line there."""
+
+    sign: str
+    old: int
+    new: int
+    text: str
+
+
+def git_lines(text: str) -> list[str]:
+    """Lines as git counts them, without their ends."""
+    return [line.rstrip("\r") for line in text.removesuffix("\n").split("\n")] if text else []
+
+
+def patch_between(name: str, before: str, after: str) -> str:
+    """A whole-file patch for versions that git cannot compare."""
+    old, new = (
+        "".join(line.replace("\r", " ") + "\n" for line in git_lines(text)) for text in (before, after)
+    )
+    return unified_diff(name, old, new, context=sys.maxsize)
+
+
+class FilePatch:
+    """A patch whose context is the whole file. `before` is None where the file is new."""
+
+    def __init__(self, patch: str, before: Document | None, after: Document) -> None:
+        self._patch = patch
+        self.before = before
+        self.after = after
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        from unidiff import PatchSet
+
+        _header, start, body = self._patch.partition("\n@@ ")
+        # unidiff misreads some paths, and we know ours.
+        files = PatchSet(f"--- a/file\n+++ b/file{start}{body}") if body else []
+        rows, old, new = [], 1, 1
+        for line in (line for file in files for hunk in file for line in hunk):
+            if line.line_type in ("+", "-", " "):
+                old, new = line.source_line_no or old, line.target_line_no or new
+                rows.append(Row(line.line_type, old, new, line.value.rstrip("\r\n")))
+                old, new = old + (not line.is_added), new + (not line.is_removed)
+        return rows
+
+    def cut(self, lines: range, *, part: bool = False) -> str:
+        """The patch for the entry on `lines` of the new version."""
+        own = [row for row in self._rows if row.sign != "-" and row.new in lines]
+        earlier = self._earlier_lines(own, part)
+        rows = [row for row in self._rows if (row.old in earlier if row.sign == "-" else row.new in lines)]
+        if all(row.sign == " " for row in rows):
+            return ""
+        return format_patch(self.before.name if self.before else None, self.after.name, rows)
+
+    def _earlier_lines(self, own: Sequence[Row], part: bool) -> range:
+        """Where the entry stood in the old version."""
+        if self.before is None or not own:
+            return range(0)
+        touched = {row.old for row in own if row.sign == " " and row.text.strip()}
+        removed = {row.old for row in self._rows if row.sign == "-"}
+        for row in own:
+            above = row.old - 1
+            while row.sign == "+" and above in removed and above not in touched:
+                touched.add(above)
+                above -= 1
+        peers = [peer for top in self.before.entries for peer in (top.walk() if part else [top])]
+        candidates = [peer for peer in peers if not touched.isdisjoint(lines_of(peer))]
+        text = without_marks("\n".join(row.text for row in own))[:2000]
+        scores = [fuzz.ratio(text, without_marks(peer.source)[:2000]) for peer in candidates]
+        if not candidates:
+            return range(0)
+        best = lines_of(candidates[scores.index(max(scores))])
+        shares_a_line = any(row.sign == " " and row.old in best for row in own)
+        replaced_alone = len(candidates) == 1 and not self._has_added_neighbour(own)
+        return best if max(scores) >= _ALIKE or shares_a_line or replaced_alone else range(0)
+
+    def _has_added_neighbour(self, own: Sequence[Row]) -> bool:
+        beside = (own[0].new - 1, own[-1].new + 1)
+        return any(row.sign == "+" and row.new in beside and row.text.strip() for row in self._rows)
+
+
+def lines_of(entry: Entry) -> range:
+    return range(entry.line, entry.end_line + 1)
+
+
+def format_patch(old_name: str | None, new_name: str, rows: Sequence[Row]) -> str:
+    old = [row.old for row in rows if row.sign != "+"]
+    new = [row.new for row in rows if row.sign != "-"]
+    old_start = old[0] if old else rows[0].old - 1
+    new_start = new[0] if new else rows[0].new - 1
+    header = [
+        "--- /dev/null" if old_name is None else f"--- a/{old_name.lstrip('/')}",
+        f"+++ b/{new_name.lstrip('/')}",
+        f"@@ -{old_start},{len(old)} +{new_start},{len(new)} @@",
+    ]
+    return "\n".join([*header, *(row.sign + row.text for row in rows)]) + "\n"
