@@ -119,6 +119,18 @@ class Git:
         """Where git keeps one of its own files, also in a linked worktree."""
         return self.folder / os.fsdecode(self.read("rev-parse", "--git-path", name).rstrip(b"\n"))
 
+    def hook_path(self, name: str) -> Path:
+        # Not a `read`, which hides the hooks.
+        return self.folder / os.fsdecode(self.write("rev-parse", "--git-path", f"hooks/{name}").rstrip(b"\n"))
+
+    def run_hook(self, name: str, *args: str, **environment: str) -> tuple[int, str]:
+        """A hook's exit status and output. An alias runs it, because `git hook run` needs git 2.36."""
+        command = ("run-hook", str(self.hook_path(name)), *args)
+        status, stdout, stderr = self._execute(
+            ('alias.run-hook=!f() { "$@"; }; f',), command, None, environment
+        )
+        return status, (stdout.decode("utf-8", "replace") + stderr).strip()
+
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """Contents by object name (a hash, or `commit:path`), in one process. Missing ones are left out."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]

@@ -14,7 +14,10 @@ from memtend.edits.plan import FileChange, Plan
 from memtend.errors import BadInputError, RefusedError
 from memtend.folders import make_private
 from memtend.i18n import _
+from memtend.lines import hunks
 from memtend.project import Project
+from memtend.store.decode import decode
+from memtend.text import split_lines
 
 VERSION = 1
 
@@ -28,6 +31,8 @@ class JournalFile:
     after: str | None
     private: bool = False
     mode: int | None = None
+    changed_lines: list[int] = field(default_factory=list)
+    """For a final operation, which keeps no `before`: the indexes of the lines that it wrote."""
 
 
 @dataclass
@@ -48,6 +53,11 @@ class Operation:
 
 def hash_of(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def _changed_lines(change: FileChange) -> list[int]:
+    before, after = (split_lines(decode(raw or b"", change.name)[0]) for raw in (change.before, change.after))
+    return [index for hunk in hunks(before, after) for index in hunk.new]
 
 
 def _known_fields(record_type: type, value: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +120,10 @@ class Journal:
             )
             mode = modes.get(name) or (change.path.stat().st_mode & 0o777 if change.path.exists() else None)
             before = hash_of(change.before) if operation.final else self.keep(change.before)
-            operation.files.append(JournalFile(name, before, self.keep(change.after), change.private, mode))
+            lines = _changed_lines(change) if operation.final else []
+            operation.files.append(
+                JournalFile(name, before, self.keep(change.after), change.private, mode, lines)
+            )
         self.save(operation)
 
     def save(self, operation: Operation) -> None:

@@ -1,0 +1,161 @@
+"""What memtend has changed and git does not hold yet."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from memtend.edits.carry import as_document
+from memtend.edits.journal import Journal, JournalFile, Operation
+from memtend.edits.own_lines import Step, select_ours
+from memtend.edits.plan import FileChange, read_bytes
+from memtend.errors import MemtendError
+from memtend.i18n import _
+from memtend.project import Project
+from memtend.text import shorten
+
+_SUBJECT_LENGTH = 72
+
+
+@dataclass
+class Pending:
+    head: str | None = None
+    changes: list[FileChange] = field(default_factory=list)
+    """From the committed bytes to those bytes with our changes."""
+    operations: list[Operation] = field(default_factory=list)
+    considered: list[Operation] = field(default_factory=list)
+    """Also the operations that came to nothing; a commit settles them all."""
+    remarks: list[str] = field(default_factory=list)
+    steps: dict[str, list[Step]] = field(default_factory=dict)
+
+    @property
+    def diff(self) -> str:
+        return "".join(change.diff for change in self.changes)
+
+    @property
+    def message(self) -> str:
+        operations = self.operations
+        if len(operations) == 1:
+            subject, body = operations[0].summary, list(operations[0].notes)
+        else:
+            subject = _("Tend memory: {count} changes").format(count=len(operations))
+            body = [
+                line for past in operations for line in (f"- {past.summary}", *(f"  {n}" for n in past.notes))
+            ]
+        trailers = [f"Memtend-Operation: {kind}" for kind in dict.fromkeys(past.kind for past in operations)]
+        paragraphs = (shorten(subject, _SUBJECT_LENGTH), "\n".join(body), "\n".join(trailers))
+        return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def find_pending(project: Project, *, run_filters: bool = False) -> Pending:
+    """`run_filters` lets git's smudge filters run, which only a request to commit may do."""
+    journal = Journal(project)
+    considered = [past for past in journal.operations() if past.commit is None]
+    if not considered or not project.scope.in_git or project.git_problem:
+        return Pending()
+    pending = Pending(project.head(), considered=considered)
+    files: dict[str, list[tuple[Operation, JournalFile]]] = defaultdict(list)
+    for operation in _without_cancelled(considered):
+        for file in operation.files:
+            if not file.private:
+                files[file.name].append((operation, file))
+    names = _committable(project, list(files), pending.remarks)
+    committed = stored_bytes(project, pending.head, names, run_filters) if pending.head else {}
+    contributing: set[str] = set()
+    for name in names:
+        change = FileChange(project.root / name, name, committed.get(name), read_bytes(project.root / name))
+        if change.before == change.after:
+            continue
+        try:
+            pending.steps[name] = [_step(journal, change, *pair) for pair in files[name]]
+            ours, operations, takes_uncommitted = our_version(change, pending.steps[name])
+        except MemtendError as error:
+            pending.remarks.append(_("{file} is left out. {why}").format(file=name, why=error.cause))
+            continue
+        if ours != change.before:
+            pending.changes.append(FileChange(change.path, name, change.before, ours))
+            contributing |= operations
+            if takes_uncommitted:
+                remark = _("{file}: the changed entry was never committed, so it goes in too.")
+                pending.remarks.append(remark.format(file=name))
+    pending.operations = [past for past in considered if past.id in contributing]
+    return pending
+
+
+def our_version(change: FileChange, steps: list[Step]) -> tuple[bytes | None, set[str], bool]:
+    """`change.before` with our part of the way to `change.after`, and the operations that it takes."""
+    base, work = as_document(change, change.before), as_document(change, change.after)
+    # Under core.autocrlf the stored file has other line ends than the working one.
+    line_end = base.line_end if base.text and base.line_end != work.line_end else ""
+    selection = select_ours(base.text, steps, work.text, line_end)
+    if not selection.operations:
+        return change.before, set(), False
+    if change.after is None and (not selection.text.strip() or not steps[-1].after.text):
+        return None, selection.operations, False
+    form = work.form if change.before is None else base.form
+    return form.encode(selection.text), selection.operations, selection.takes_uncommitted
+
+
+def _step(journal: Journal, change: FileChange, operation: Operation, file: JournalFile) -> Step:
+    after = as_document(change, journal.blob(file.after))
+    if operation.final:
+        return Step(operation.id, "", after, file.changed_lines)
+    return Step(operation.id, as_document(change, journal.blob(file.before)).text, after)
+
+
+def _without_cancelled(operations: list[Operation]) -> list[Operation]:
+    """Leave out each operation and its reversal, if no commit came between them."""
+    standing: dict[str, Operation] = {}
+    for operation in operations:
+        target = standing.get(operation.reverses or "")
+        if target and target.head == operation.head:
+            del standing[target.id]
+        else:
+            standing[operation.id] = operation
+    return list(standing.values())
+
+
+def _committable(project: Project, names: list[str], remarks: list[str]) -> list[str]:
+    def is_ours(name: str) -> bool:
+        path = project.root / name
+        between = [folder for folder in path.parents if project.root in folder.parents]
+        return name != path.as_posix() and not any((folder / ".git").exists() for folder in between)
+
+    inside = list(filter(is_ours, names))
+    ignored = project.git.ignored(inside) if inside else set()
+    remarks += [
+        _("{file} is outside this repository.").format(file=name) for name in names if name not in inside
+    ]
+    remarks += [
+        _("{file} is ignored by git, and is never added.").format(file=name) for name in sorted(ignored)
+    ]
+    return [name for name in inside if name not in ignored]
+
+
+def filtered(project: Project, names: list[str]) -> set[str]:
+    """The files that git stores in another form, as git-crypt and `working-tree-encoding` do."""
+    output = (
+        project.git.read("check-attr", "-z", "filter", "working-tree-encoding", "--", *names)
+        if names
+        else b""
+    )
+    words = output.decode("utf-8", "surrogateescape").split("\0")
+    return {
+        name
+        for name, value in zip(words[0::3], words[2::3], strict=False)
+        if value not in ("unspecified", "unset")
+    }
+
+
+def stored_bytes(project: Project, revision: str, names: list[str], run_filters: bool) -> dict[str, bytes]:
+    """The files as a commit holds them or, for the revision "", the index."""
+    blobs = project.git.blobs(f"{revision}:./{name}" for name in names)
+    found = {name: blobs[f"{revision}:./{name}"] for name in names if f"{revision}:./{name}" in blobs}
+    absent = [name for name in names if name not in found]
+    if revision and absent:
+        # A file that the commit lists but whose object is missing must not pass for a new one.
+        for name in filter(
+            None, project.git.text("ls-tree", "-z", "--name-only", revision, "--", *absent).split("\0")
+        ):
+            project.git.read("cat-file", "blob", f"{revision}:./{name}")
+    for name in filtered(project, list(found)) if run_filters else ():
+        found[name] = project.git.write("cat-file", "--filters", f"{revision}:./{name}")
+    return found
