@@ -1,0 +1,154 @@
+"""What a tool call does to files. The hosts name their tools differently, and mean the same."""
+
+import json
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+
+class Access(NamedTuple):
+    path: str
+    writes: bool = True
+    before: str | None = None
+    """The text that a write replaced. None for a whole file whose old content the call does not show."""
+    after: str = ""
+
+
+_PATCH = re.compile(r"\*\*\* Begin Patch.*?\*\*\* End Patch", re.S)
+_PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.M)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n(.*?)\n\s*\1(?=\n|$)", re.S)
+_VIEWERS = frozenset({"cat", "head", "tail", "sed", "nl", "less", "more", "bat", "type", "get-content"})
+_LONGEST_COMMAND = 50_000
+
+
+def sides(diff: Iterable[str]) -> tuple[str, str]:
+    """The text before and after a diff's lines, with their context."""
+    lines = [line for line in diff if not line.startswith(("@@", "*** ", "--- ", "+++ ", "\\"))]
+    return (
+        "\n".join(line[1:] for line in lines if not line.startswith("+")),
+        "\n".join(line[1:] for line in lines if not line.startswith("-")),
+    )
+
+
+def _first(arguments: Any, *names: str) -> Any:
+    for name in names:
+        if name in arguments:
+            return arguments[name]
+    return ""
+
+
+def _path(arguments: Any) -> str:
+    if "memory_name" in arguments:
+        return f".serena/memories/{arguments['memory_name'].removesuffix('.md')}.md"
+    return str.strip(_first(arguments, "file_path", "path", "filePath", "absolute_path", "notebook_path"))
+
+
+def _read(arguments: Any) -> list[Access]:
+    return [Access(_path(arguments), writes=False)]
+
+
+def _read_many(arguments: Any) -> list[Access]:
+    return [Access(path, writes=False) for path in _first(arguments, "paths", "include")]
+
+
+def _write(arguments: Any) -> list[Access]:
+    return [Access(_path(arguments), after=_first(arguments, "content", "contents"))]
+
+
+def _edit(arguments: Any) -> list[Access]:
+    return [
+        Access(
+            _path(arguments),
+            before=_first(edit, "old_string", "oldText", "old_str"),
+            after=_first(edit, "new_string", "newText", "new_str"),
+        )
+        for edit in arguments.get("edits") or [arguments]
+    ]
+
+
+def _unescape(match: re.Match[str]) -> str:
+    code = match[1]
+    return chr(int(code[1:], 16)) if len(code) == 5 else {"n": "\n", "t": "\t"}.get(code, code)
+
+
+def _patches(script: str) -> list[Access]:
+    accesses = []
+    for patch in _PATCH.findall(script):
+        # Inside a script, a patch is a string literal.
+        pieces = _PATCHED_FILE.split(patch if "\n" in patch else _ESCAPE.sub(_unescape, patch))
+        for start in range(1, len(pieces), 4):
+            action, path, moved_to, body = pieces[start : start + 4]
+            if action != "Delete":
+                accesses.append(Access((moved_to or path).strip(), True, *sides(body.split("\n"))))
+    return accesses
+
+
+def _simple_commands(script: str) -> list[list[str]]:
+    lexer = shlex.shlex(script, posix=True, punctuation_chars=";&|>\n")
+    lexer.whitespace, lexer.whitespace_split = " \t\r", True
+    commands: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word and not word.strip(";&|\n"):
+                commands.append([])
+            else:
+                commands[-1].append(word)
+    except ValueError:
+        return []
+    return [command for command in commands if command]
+
+
+def _shell(arguments: Any) -> list[Access]:
+    """Patches, and the plain ways to show a Markdown file or add to it. Nothing is ever run."""
+    script = _first(arguments, "command", "cmd", "input", "patch")
+    script = script[-1] if isinstance(script, list) and script else script
+    if "*** Begin Patch" in script:
+        return _patches(script)
+    if ".md" not in script or len(script) > _LONGEST_COMMAND:
+        return []
+    bodies = iter([match[3] for match in _HEREDOC.finditer(script)])
+    folder, printed, accesses = _first(arguments, "workdir") or "", "", []
+    for program, *words in _simple_commands(_HEREDOC.sub(r" <<< \2", script)):
+        cut = next((at for at, word in enumerate(words) if word in (">", ">>")), len(words))
+        operands = [word for word in words[:cut] if not re.fullmatch(r"-\w+", word)]
+        if program == "cd" and operands:
+            folder = _within(folder, operands[0])
+        elif "<<<" in words:
+            printed = next(bodies, "")
+        elif program in ("echo", "printf"):
+            printed = "\n".join(operands).replace("\\n", "\n")
+        elif program != "tee":
+            printed = ""
+        for target in operands if program == "tee" else words[cut + 1 : cut + 2]:
+            if target.endswith(".md"):
+                appends = ">>" in words or "-a" in words
+                accesses.append(Access(_within(folder, target), True, "" if appends else None, printed))
+        if program.lower() in _VIEWERS and "-i" not in words:
+            accesses += [Access(_within(folder, word), False) for word in operands if word.endswith(".md")]
+    return accesses
+
+
+def _within(folder: str, path: str) -> str:
+    return f"{folder}/{path}" if folder and not path.startswith(("/", "~")) else path
+
+
+_TOOLS: dict[str, Callable[[Any], list[Access]]] = {
+    **dict.fromkeys(("read", "read_file", "read_memory"), _read),
+    "read_many_files": _read_many,
+    **dict.fromkeys(("write", "write_file", "write_to_file", "write_memory"), _write),
+    **dict.fromkeys(("edit", "multiedit", "notebookedit", "replace", "replace_in_file"), _edit),
+    **dict.fromkeys(("apply_patch", "bash", "exec", "exec_command", "powershell"), _shell),
+    **dict.fromkeys(("shell", "shell_command", "run_shell_command"), _shell),
+}
+
+
+def accesses_of(tool: str, arguments: Any) -> list[Access]:
+    """`arguments` is an object, its JSON, or a free-form input."""
+    interpret = _TOOLS.get(tool.rpartition("__")[2].lower())
+    if interpret is None:
+        return []
+    if isinstance(arguments, str):
+        arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
+    return interpret(arguments)
