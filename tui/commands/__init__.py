@@ -9,6 +9,8 @@ MODULES = {
     "disciplines": ("overwrite", "add", "move", "reclassify", "split", "merge", "pin", "prune", "redact"),
     "checking": ("check", "answer", "dismiss"),
     "searching": ("search",),
-    "agents": ("init", "context", "log", "propose", "inbox", "connect", "hook", "mcp"),
+    "agents": ("init", "context", "log", "brief"),
+    "proposals": ("propose", "verdict", "inbox"),
+    "connecting": ("connect", "hook", "mcp"),
     "opening": ("demo", "review"),
 }

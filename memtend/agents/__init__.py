@@ -1,0 +1,1 @@
+"""The agent's side: its starting text, its log, and changes that wait for a person."""

@@ -1,0 +1,189 @@
+"""What an agent is given at the start: pinned rules, the index, and the two disciplines."""
+
+import bisect
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from memtend.agents.hosts import HOSTS, host_named, loaded_by
+from memtend.agents.wording import WORDINGS, Wording, memory_language
+from memtend.edits.logs import memory_folder
+from memtend.edits.splicing import removals
+from memtend.project import Project
+from memtend.store.budgets import budgets, measure
+from memtend.store.columns import is_index_line, is_pinned
+from memtend.store.layouts import Role
+from memtend.store.links import links_in
+from memtend.store.load import reading_order
+from memtend.store.model import Document, Entry, outermost
+from memtend.store.outline import Kind, heading_text
+from memtend.store.splice import apply_splices
+from memtend.store.store import Store
+from memtend.text import LINE_END, shorten
+
+_FILES_NAMED = 3
+_TITLE_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Context:
+    text: str
+    """Masked."""
+    left_out: list[Entry]
+    """Pinned rules and index lines that did not fit. An unindexed document stands here as its first entry."""
+    used: int
+    limit: int
+    unit: str
+
+
+class _Line(NamedTuple):
+    heading: str
+    lead_in: str
+    text: str
+    entry: Entry
+
+
+def starting_context(
+    project: Project, host: str | None = None, *, limit: int | None = None, skip_loaded: bool = False
+) -> Context:
+    """Without `host`, that of the main memory folder. `skip_loaded` omits what the host loads itself."""
+    store = project.store
+    chosen = host_named(host) if host else HOSTS.get(_main_host(store), HOSTS["claude"])
+    size, unit = chosen.limit
+    # The budget of WorkBuddy's index is in this text's unit, so it holds for this text too.
+    own = project.settings.budgets.get("workbuddy", size) if chosen.name == "workbuddy" else size
+    size = limit or project.settings.budgets.get("context", own)
+    loaded = loaded_by(chosen, store) if skip_loaded else set()
+    known = {entry for document in loaded for entry in document.entries}
+    known -= {entry for budget in budgets(store, project.settings.budgets) for entry in budget.past_cut}
+    wording = WORDINGS[memory_language(store)]
+    every_line = list(_lines(project, wording, loaded))
+    said = {line.text for line in every_line if line.entry in known}
+    lines = []
+    for line in every_line:
+        if line.entry not in known and (line.text not in said or line.heading != wording.pinned):
+            said.add(line.text)
+            lines.append(line._replace(text=project.mask(line.text)))
+    rules = (wording.experience, wording.state, wording.logging, wording.waiting)
+    closing = [f"- {rule}" for rule in rules if f"- {rule}" not in said]
+    kept, text = _fit(lines, closing, wording, size, unit)
+    return Context(text, [line.entry for line in lines if line not in kept], measure(text, unit), size, unit)
+
+
+def _main_host(store: Store) -> str:
+    folder = memory_folder(store)
+    documents = sorted(store.documents.values(), key=lambda document: document.place.folder != folder)
+    return documents[0].place.host if documents else ""
+
+
+def _fit(
+    lines: list[_Line], closing: list[str], wording: Wording, size: int, unit: str
+) -> tuple[set[_Line], str]:
+    """Lines go from the end. The disciplines go before a pinned rule would."""
+    lines_that_fit = [line for line in lines if measure(line.text, unit) < size]
+    pinned = sum(line.heading == wording.pinned for line in lines_that_fit)
+    for ending, least in ((closing, pinned), ([], 0)):
+
+        def render(count: int, ending: list[str] = ending) -> str:
+            return _render(lines, set(lines_that_fit[:count]), ending, wording)
+
+        count = len(lines_that_fit)
+        if measure(render(count), unit) > size:
+            count = bisect.bisect_right(range(count), size, key=lambda n: measure(render(n), unit)) - 1
+        if count >= least:
+            return set(lines_that_fit[:count]), render(count)
+    return set(), ""
+
+
+def _render(lines: list[_Line], kept: set[_Line], closing: list[str], wording: Wording) -> str:
+    blocks = []
+    for heading, section in groupby((line for line in lines if line in kept), lambda line: line.heading):
+        blocks.append(f"## {heading}")
+        for lead_in, group in groupby(section, lambda line: line.lead_in):
+            blocks.append("\n".join([lead_in, *(line.text for line in group)]).lstrip("\n"))
+    if closing:
+        blocks += [f"## {wording.disciplines}", "\n".join(closing)]
+    if left := [line.entry.file for line in lines if line not in kept]:
+        files = list(dict.fromkeys(left))
+        named = ", ".join(files[:_FILES_NAMED]) + (", …" if len(files) > _FILES_NAMED else "")
+        blocks.append(wording.left_out.format(count=len(left), files=named))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _lines(project: Project, wording: Wording, loaded: set[Document]) -> Iterator[_Line]:
+    store = project.store
+    documents = sorted(store.documents.values(), key=lambda d: reading_order(d.name, d.place.role))
+    starting = [document for document in documents if _applies_from_start(store, document)]
+    entries = [entry for document in starting for entry in document.entries if not store.invalidity(entry)]
+    pointers = dict.fromkeys(filter(is_index_line, entries))
+    shown = set(pointers)
+    for entry in filter(is_pinned, entries):
+        shown.add(entry)
+        pointers.pop(entry, None)
+        yield _Line(wording.pinned, _lead_in(entry), _as_item(entry), entry)
+    reached = set()
+    for entry in pointers:
+        targets = [store.resolve(entry, link) for link in links_in(entry.text)]
+        reached.update(targets)
+        if targets[0] is None or not _is_withdrawn(store, targets[0]):
+            folder = posixpath.dirname(entry.file)
+            is_relative = folder and (targets[0] is None or targets[0].name not in entry.text)
+            lead_in = wording.paths_from.format(folder=folder) if is_relative else ""
+            yield _Line(wording.index, lead_in, _as_item(entry), entry)
+    for document in documents:
+        if document.is_log or document in reached or document in loaded:
+            continue
+        # An index line that was marked invalid withdraws its document too.
+        if any(map(store.invalidity, store.index_lines.get(document.name, []))):
+            continue
+        rest = (entry for entry in document.entries if entry not in shown and not store.invalidity(entry))
+        if first := next(rest, None):
+            yield _Line(wording.others, "", f"- `{document.name}`{_subject(project, document)}", first)
+
+
+def _applies_from_start(store: Store, document: Document) -> bool:
+    """A subagent's memory, and the instructions of a folder further down, apply only there."""
+    if document.place.role not in (Role.INDEX, Role.INSTRUCTIONS) or "agent-memory" in document.place.folder:
+        return False
+    is_nested = document.path.stem.partition(".")[0].isupper() and not document.name.startswith((".", "/"))
+    return (
+        document.place.role is Role.INDEX
+        or not is_nested
+        or store.scope.start.is_relative_to(document.path.parent)
+    )
+
+
+def _is_withdrawn(store: Store, document: Document) -> bool:
+    return bool(document.entries) and all(map(store.invalidity, document.entries))
+
+
+def _lead_in(entry: Entry) -> str:
+    """A heading such as "Never" can be what gives a rule its meaning."""
+    own = {wording.pinned for wording in WORDINGS.values()}
+    return f"### {entry.headings[-1]}" if entry.headings and entry.headings[-1] not in own else ""
+
+
+def _valid_source(entry: Entry) -> str:
+    """An entry's source without the parts that are marked invalid."""
+    invalid = outermost([part for part in entry.walk() if part.mark])
+    return LINE_END.sub(
+        "\n", apply_splices(entry.source, removals(invalid) if invalid else [], entry.start)
+    ).rstrip()
+
+
+def _as_item(entry: Entry) -> str:
+    text = _valid_source(entry)
+    for name in ("source", "expires"):
+        if field := entry.fields.get(name):
+            text = text.replace(LINE_END.sub("\n", entry.document.text[field.start : field.end]), "", 1)
+    if entry.kind is Kind.ROW:
+        text = text.strip("| ")
+    return text if entry.kind is Kind.ITEM else "- " + text.replace("\n", "\n  ")
+
+
+def _subject(project: Project, document: Document) -> str:
+    headings = [heading_text(document.text, block) for block in document.blocks if block.tag == "Heading"]
+    subject = document.front_matter.values.get("description") or " · ".join(headings[:6])
+    return f": {shorten(project.mask(subject), _TITLE_LENGTH)}" if subject else ""

@@ -1,0 +1,53 @@
+"""An agent's note for today's log."""
+
+import re
+
+from memtend.edits import writer
+from memtend.edits.logs import append_to_log, todays_log
+from memtend.edits.plan import Plan
+from memtend.edits.splicing import required
+from memtend.i18n import _
+from memtend.project import Project
+from memtend.store.model import Document
+from memtend.store.store import Store
+from memtend.text import LINE_END, one_line, shorten, visible
+
+_TITLE_LENGTH = 80
+_OWN_HEADING = re.compile(r"#{1,6}[ \t]+(?P<title>[^\n]+)\n*")
+_LIST_MARKER = re.compile(r"[-*+][ \t]+")
+_SENTENCE_END = re.compile(r"[。；！？]|[.;!?](?=\s)")
+
+
+def plan_log(project: Project, text: str, title: str = "") -> Plan:
+    """Apply it under the lock under which it was made, or use `append_note`."""
+    text = required(text, "no_text", _("The note is empty."), _("Say what was done or learnt."))
+    text, title = (visible(project.mask(LINE_END.sub("\n", part))) for part in (text, title))
+    if heading := _OWN_HEADING.match(text):
+        title, text = title or heading["title"], text[heading.end() :]
+    elif "\n" not in text and (marker := _LIST_MARKER.match(text)):
+        text = text[marker.end() :]
+    store, title = project.store, one_line(title)
+    log = todays_log(store)
+    summary = _("Log: {what}").format(what=shorten(title or text, 60))
+    if not has_sections(store, log):
+        text = f"{title}\n{text}".strip()
+    elif not title:
+        is_short = "\n" not in text and len(text) <= _TITLE_LENGTH
+        title, text = (text, "") if is_short else (_title_for(text), text)
+    return Plan("log", summary, (append_to_log(store, log, [(title, text)]),))
+
+
+def append_note(project: Project, text: str, title: str = "") -> writer.Written:
+    with writer.write_lock(project):
+        return writer.apply(project, plan_log(project, text, title))
+
+
+def _title_for(text: str) -> str:
+    first_line = text.partition("\n")[0].lstrip("-*+>`~ ")
+    return shorten(_SENTENCE_END.split(first_line)[0] or one_line(text), _TITLE_LENGTH)
+
+
+def has_sections(store: Store, log: Document) -> bool:
+    siblings = [other for other in store.documents.values() if other.is_log and other.place == log.place]
+    model = log if log.text.strip() else next(reversed(siblings), None)
+    return model is not None and any(block.tag == "Heading" for block in model.blocks)

@@ -1,0 +1,107 @@
+"""Telling, within milliseconds, that a hook's event has nothing to do with memory.
+
+A host waits for the hook before every edit, so this module imports nothing but `os` and `re`. It errs
+towards "may concern memory", and the guard then decides.
+"""
+
+import os
+import re
+
+EDIT_EVENTS = ("PreToolUse", "BeforeTool")
+PATCH_PATH = r"^[ \t]*\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$"
+
+_SUFFIXES = (".md", ".mdc", ".markdown", ".txt", "rules")
+_MEMORY_FOLDERS = ("memory", "memories", "memory-bank", "agent-memory", "agent-memory-local", ".clinerules")
+_RULE_FOLDERS = ("/.claude/rules/", "/.codebuddy/rules/", "/.cursor/rules/", "/.github/instructions/")
+_MEMORY_NAMES = ("memory", "claude", "agents", "gemini", "codebuddy", "copilot-instructions", "")
+_INSTRUCTIONS = (
+    *("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"),
+    *("CODEBUDDY.md", "CODEBUDDY.local.md", ".codebuddy/CODEBUDDY.md", ".github/copilot-instructions.md"),
+)
+_LINKABLE = ("MEMORY.md", "memory", "memory-bank", ".claude/memory", ".codebuddy/memory", ".workbuddy/memory")
+
+
+def patch_in(tool_input: object) -> str:
+    """The text of a Codex patch, wherever the input holds it."""
+    if isinstance(tool_input, dict):
+        tool_input = [tool_input.get(key) for key in ("command", "input", "patch")]
+    if isinstance(tool_input, list):
+        return next(filter(None, map(patch_in, tool_input)), "")
+    return tool_input if isinstance(tool_input, str) and "*** Begin Patch" in tool_input else ""
+
+
+def named_file(tool_input: object) -> str:
+    keys = ("file_path", "filePath", "path") if isinstance(tool_input, dict) else ()
+    values = (tool_input.get(key) for key in keys if isinstance(tool_input, dict))
+    return next((value for value in values if isinstance(value, str)), "")
+
+
+def working_folder(event: dict[str, object]) -> str:
+    folder = event.get("cwd")
+    return folder if isinstance(folder, str) and os.path.isdir(folder) else os.getcwd()
+
+
+def may_concern_memory(event: dict[str, object]) -> bool:
+    if "tool_input" not in event and event.get("hook_event_name") not in EDIT_EVENTS:
+        return True
+    tool_input, folder = event.get("tool_input"), working_folder(event)
+    patch = patch_in(tool_input)
+    names = re.findall(PATCH_PATH, patch, re.M) if patch else [named_file(tool_input)]
+    paths = [os.path.join(folder, os.path.expanduser(name)) for name in names if name]
+    return any(_may_be_memory(form, folder) for path in paths for form in {path, os.path.realpath(path)})
+
+
+def _may_be_memory(path: str, working_folder: str) -> bool:
+    lowered = path.replace(os.sep, "/").lower()
+    if not lowered.endswith(_SUFFIXES):
+        return False
+    *folders, name = lowered.split("/")
+    if name.partition(".")[0] in _MEMORY_NAMES or any(folder in _MEMORY_FOLDERS for folder in folders):
+        return True
+    if any(folder in lowered for folder in _RULE_FOLDERS):
+        return True
+    around = _with_parents(os.path.dirname(path)) | _with_parents(working_folder)
+    return _has_extra_paths(around) or _is_linked_or_imported(os.path.realpath(path), around)
+
+
+def _with_parents(folder: str) -> set[str]:
+    parent = os.path.dirname(folder)
+    return {folder} if parent == folder else {folder} | _with_parents(parent)
+
+
+def _read(path: str) -> bytes:
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as stream:
+                return stream.read(1 << 20)
+    except OSError:
+        pass
+    return b""
+
+
+def _has_extra_paths(folders: set[str]) -> bool:
+    def variable(name: str, default: str) -> str:
+        return os.environ.get(name) or os.path.expanduser(default)
+
+    own = variable("LOCALAPPDATA", "~") if os.name == "nt" else variable("XDG_CONFIG_HOME", "~/.config")
+    settings = [f"{own}/memtend/config.toml", *(f"{folder}/.memtend/config.toml" for folder in folders)]
+    moved = b"autoMemoryDirectory" in _read(variable("CLAUDE_CONFIG_DIR", "~/.claude") + "/settings.json")
+    return moved or any(b"paths" in _read(file) for file in settings)
+
+
+def _is_linked_or_imported(real: str, folders: set[str]) -> bool:
+    for link in (os.path.join(folder, name) for folder in folders for name in _LINKABLE):
+        if os.path.islink(link) and f"{real}{os.sep}".startswith(os.path.realpath(link) + os.sep):
+            return True
+    waiting = [os.path.join(folder, name) for folder in folders for name in _INSTRUCTIONS]
+    seen = set()
+    while waiting:
+        file = waiting.pop()
+        if os.path.isfile(file) and (file := os.path.realpath(file)) not in seen:
+            seen.add(file)
+            text = _read(file).decode("utf-8", "replace")
+            targets = (
+                re.findall(r"@([\w~./-]+\.(?:md|mdc|markdown|txt))\b", text, re.I) if "@" in text else []
+            )
+            waiting += [os.path.join(os.path.dirname(file), os.path.expanduser(name)) for name in targets]
+    return real in seen

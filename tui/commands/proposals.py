@@ -1,0 +1,123 @@
+"""`propose`, `verdict` and `inbox`: changes that wait for a person."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from memtend.agents.inbox import Inbox, Proposal
+from memtend.agents.proposing import Origin, Submission, document_for, prepare_content, submit
+from memtend.agents.splitting import Action
+from memtend.agents.verdicts import VERDICTS, prepare_verdict
+from memtend.errors import BadInputError, RefusedError
+from memtend.i18n import N_, _, ngettext
+from memtend.project import Project
+from tui.commands.agents import read_stdin
+from tui.commands.frame import Session, command
+
+_by_option = click.option("--by", default="", help=N_("Who proposes it."))
+
+
+@command("propose", N_("Propose new content for a memory file, read from stdin."), writes=True)
+@click.argument("file")
+@click.option("--why", "--reason", default="", help=N_("Why it should change."))
+@click.option("--source", default="memtend propose", help=N_("What the change rests on."))
+@_by_option
+def propose(session: Session, file: str, why: str, source: str, by: str) -> None:
+    project = session.project
+    document = document_for(project, file)
+    _hand_in(session, [prepare_content(project, document, read_stdin(), Origin(by, why, source))])
+
+
+@command("verdict", N_("Send an agent's verdict on an entry to the inbox."), writes=True)
+@click.argument("entry")
+@click.argument("verdict", type=click.Choice(VERDICTS))
+@click.option("--why", "--reason", required=True, help=N_("What the citations show."))
+@click.option("--cite", multiple=True, help=N_("FILE:LINE or a commit. At least one is needed."))
+@click.option("--text", default="", help=N_("The new wording, for “reword”."))
+@_by_option
+def send_verdict(
+    session: Session, entry: str, verdict: str, why: str, cite: tuple[str, ...], text: str, by: str
+) -> None:
+    origin = Origin(by, why, "memtend verdict", cite)
+    _hand_in(session, prepare_verdict(session.project, session.entry(entry), verdict, origin, text))
+
+
+@command("inbox", N_("List the proposals, or accept or reject some."), writes=True)
+@click.argument("decision", type=click.Choice(["accept", "reject"]), required=False)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help=N_("Take every waiting proposal."))
+@click.option("--text", help=N_("Accept this wording instead."))
+def inbox(session: Session, decision: str | None, ids: tuple[str, ...], every: bool, text: str | None) -> int:
+    project = session.project
+    box = Inbox(project)
+    if text is not None and decision != "accept":
+        raise BadInputError("usage", _("--text goes with “accept”."), _("Add --help to see the options."))
+    if decision is None:
+        proposals = box.pending()
+        for problem in box.problems:
+            session.tell(str(problem))
+        session.show({"proposals": _as_json(project, proposals)}, _as_text(project, proposals))
+        session.tell(_tally(proposals) if proposals else _("The inbox is empty."))
+        return 0
+    if bool(ids) == every:
+        raise BadInputError(
+            "usage", _("Give the proposals' ids, or --all."), _("Run “memtend inbox” for the ids.")
+        )
+    chosen = ids or [proposal.id for proposal in box.pending()]
+    if not chosen:
+        raise RefusedError("no_change", _("The inbox is empty."))
+    return session.write(box.plan_accept(chosen, text) if decision == "accept" else box.plan_reject(chosen))
+
+
+def _hand_in(session: Session, submissions: Sequence[Submission]) -> None:
+    project = session.project
+    proposals = [proposal for submission in submissions for proposal in submission.proposals]
+    if not session.dry_run:
+        submit(project, *submissions)
+    # Neither memory nor git changes, so there is no operation and no commit.
+    diff = project.mask("".join(proposal.diff for proposal in proposals))
+    result = {"operation": None, "diff": diff, "commit": None, "proposals": _as_json(project, proposals)}
+    session.show(result, _as_text(project, proposals))
+    session.tell(_("Dry run: nothing was written.") if session.dry_run else _tally(proposals))
+
+
+def _tally(proposals: Sequence[Proposal]) -> str:
+    waiting = ngettext(
+        "{count} proposal waits for a person.", "{count} proposals wait for a person.", len(proposals)
+    )
+    dropped = sum(proposal.action is Action.DROP for proposal in proposals)
+    warning = ngettext("{count} would drop an entry.", "{count} would drop entries.", dropped)
+    return waiting.format(count=len(proposals)) + (f" {warning.format(count=dropped)}" if dropped else "")
+
+
+def _as_json(project: Project, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": proposal.id,
+            "file": proposal.file,
+            "diff": project.mask(proposal.diff),
+            "source": project.mask(proposal.source) or None,
+            "action": proposal.action,
+            "by": project.mask(proposal.by) or None,
+            "why": project.mask(proposal.why) or None,
+            "citations": list(map(project.mask, proposal.citations)),
+            "conflict": proposal.conflict,
+            "date": proposal.at,
+        }
+        for proposal in proposals
+    ]
+
+
+def _as_text(project: Project, proposals: Sequence[Proposal]) -> str:
+    blocks = []
+    for proposal in proposals:
+        lines = [
+            f"{proposal.id}  {proposal.label}  {proposal.file}",
+            " · ".join(filter(None, (proposal.by, proposal.source, proposal.why))),
+            *(_("Cites: {value}").format(value=citation) for citation in proposal.citations),
+            _("Conflict: the entry has changed since this was proposed.") if proposal.conflict else "",
+            proposal.diff.split("\n", 2)[-1].rstrip("\n") or proposal.before,
+        ]
+        blocks.append("\n".join(filter(None, lines)))
+    return project.mask("\n\n".join(blocks))
