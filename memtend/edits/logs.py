@@ -37,11 +37,16 @@ def todays_log(store: Store, folder: str | None = None) -> Document:
     return open_destination(store, parent / f"{today}.md")
 
 
-def append_to_log(store: Store, log: Document, notes: list[tuple[str, str]]) -> FileChange:
-    """Add `(title, text)` notes: as sections where the log has headings, else as dated items."""
+def has_sections(store: Store, log: Document) -> bool:
+    """Whether a log is kept in headed sections. An empty one follows the newest log beside it."""
     siblings = [other for other in store.documents.values() if other.is_log and other.place == log.place]
     model = log if log.text.strip() else next(reversed(siblings), None)
-    if model is None or not any(block.tag == "Heading" for block in model.blocks):
+    return model is not None and any(block.tag == "Heading" for block in model.blocks)
+
+
+def append_to_log(store: Store, log: Document, notes: list[tuple[str, str]]) -> FileChange:
+    """Add `(title, text)` notes: as sections where the log has headings, else as dated items."""
+    if not has_sections(store, log):
         items = [f"- [{date.today()}] " + text.replace("\n", "\n  ") for _title, text in notes]
         return append_to(log, "\n".join(items), tight=bool(log.entries) and log.entries[-1].kind is Kind.ITEM)
     # Under a section of level 1, a section of level 2 would become a part of it.

@@ -102,8 +102,13 @@ def _missing_fence(document: Document) -> str:
 
 def append_to(document: Document, markdown: str, *, tight: bool = False) -> FileChange:
     """The change that adds Markdown at the end of a document from `open_destination`."""
-    touched = document.entries[-1:] if _missing_fence(document) else ()
-    return as_creation(splice_document(document, [appending(document, markdown, tight=tight)], touched))
+    splice = appending(document, markdown, tight=tight)
+    return as_creation(splice_document(document, [splice], swallowing(document)))
+
+
+def swallowing(document: Document) -> list[Entry]:
+    """The entry whose open fence `appending` has to close, if there is one."""
+    return document.entries[-1:] if _missing_fence(document) else []
 
 
 def as_creation(change: FileChange) -> FileChange:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from memtend.store.marks import MARK
 from memtend.store.splice import Splice
+from memtend.text import LINE_END
 
 _BLOCK = re.compile(
     r"---[ \t]*\n(?P<body>(?:[A-Za-z_#][^\n]*\n)(?:[^\n]*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
@@ -55,6 +56,20 @@ class FrontMatter:
             end = start + len(value)
             return [Splice(start - 1, end, text[mark.end() : end - 1].replace("''", "'"))]
         return [Splice(*mark.span())]
+
+    def replace_description(self, scalar: str) -> list[Splice]:
+        found = self._description
+        if found is None:
+            return []
+        return [Splice(found.start("gap"), found.start("value") + len(found["value"].rstrip()), f" {scalar}")]
+
+    def set_value(self, text: str, key: str, scalar: str) -> Splice:
+        """Change a one-line value, or add it as the last."""
+        line = re.compile(rf"(?<=[\r\n])[ \t]*{re.escape(key)}:([^\r\n]*)").search(text, 0, self.end)
+        if line:
+            return Splice(*line.span(1), f" {scalar}")
+        *_, last = LINE_END.finditer(text, 0, len(text[: self.end].rstrip()))
+        return Splice(last.end(), last.end(), f"{key}: {scalar}{last[0]}")
 
 
 def yaml_safe(reason: str) -> str:

@@ -1,0 +1,166 @@
+"""Choosing the file that an entry goes to, and putting it there."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from memtend.edits.draft import Draft
+from memtend.edits.logs import memory_folder
+from memtend.edits.splicing import appending, open_destination, swallowing, with_line_ends
+from memtend.edits.wording import as_item, cells_of, detached, marker_of
+from memtend.errors import BadInputError, RefusedError
+from memtend.i18n import _
+from memtend.store.columns import PINNED_HEADING, declared_column, folder_column, is_index_line, is_pinned
+from memtend.store.layouts import Role
+from memtend.store.model import Column, Document, Entry
+from memtend.store.outline import Kind
+from memtend.store.splice import Splice
+from memtend.store.store import Store
+
+_FOLDER_NAMES = {Column.EXPERIENCE: ("experience", "经验"), Column.STATE: ("state", "状态")}
+_BULLETS = ("- ", "* ", "+ ")
+_RELATIVE_LINK = re.compile(r"(?<=\]\()(?![a-z]+:|[/#<~])[^\s()#]+", re.I)
+
+
+def destinations(store: Store, column: Column) -> list[str]:
+    """The files that suit an entry of a column, best first. There is always one, which may be new."""
+
+    def suitability(document: Document) -> tuple[bool, bool, bool, int]:
+        fitting = sum(store.column(entry) == column for entry in document.entries)
+        is_instructions = document.place.role is Role.INSTRUCTIONS
+        return folder_column(document) != column, Path(document.name).is_absolute(), is_instructions, -fitting
+
+    if column == Column.INDEX:
+        documents = [d for d in store.documents.values() if d.place.role in (Role.INDEX, Role.INSTRUCTIONS)]
+    else:
+        documents = [d for d in store.documents.values() if declared_column(d) in (None, column)]
+    names = [d.name for d in sorted((d for d in documents if not d.is_topic), key=suitability)]
+    return names or [posixpath.join(memory_folder(store), "MEMORY.md")]
+
+
+def open_target(store: Store, to: str) -> Document:
+    """The file that a person means: one that exists, or a new one, named from here or the memory folder."""
+    if not to.strip() or "\0" in to:
+        raise BadInputError(
+            "not_memory", _("No file is named."), _("Name a Markdown file in a memory folder.")
+        )
+    scope = store.scope
+    paths = [base / os.path.expanduser(to) for base in (scope.start, scope.root)]
+    try:
+        return store.document_named(to)
+    except BadInputError as problem:
+        if problem.code != "not_memory":
+            raise
+    in_memory_folder = scope.root / memory_folder(store) / to
+    if "/" not in to or to.split("/")[0].lower() in (
+        name for pair in _FOLDER_NAMES.values() for name in pair
+    ):
+        paths.append(in_memory_folder)
+    places = (path for path in paths if scope.place_of(Path(os.path.abspath(path))))
+    return open_destination(store, next(places, paths[0]))
+
+
+def counterpart(store: Store, document: Document, column: Column) -> Document:
+    """The file of the same name in a column's folder or, outside those folders, the best destination."""
+    own = folder_column(document)
+    if own is None:
+        return open_target(store, destinations(store, column)[0])
+    steps = document.name.split("/")
+    at = max(index for index, step in enumerate(steps[:-1]) if step.lower() in _FOLDER_NAMES[own])
+    steps[at] = _FOLDER_NAMES[column][not steps[at].isascii()]
+    return open_target(store, str(store.scope.root / "/".join(steps)))
+
+
+def refuse_log(target: Document) -> None:
+    if target.is_log:
+        cause = _("{file} is a log, and logs only grow.").format(file=target.name)
+        raise RefusedError("log_is_history", cause, _("Name another file, or use “memtend log”."))
+
+
+def relinked(text: str, origin: Document, target: Document) -> str:
+    """`text` with its relative links leading from `target` to where they led from `origin`."""
+
+    def relink(match: re.Match[str]) -> str:
+        linked = origin.path.parent / match[0]
+        return (
+            Path(os.path.relpath(linked, target.path.parent)).as_posix()
+            if os.path.exists(linked)
+            else match[0]
+        )
+
+    return text if origin.path.parent == target.path.parent else _RELATIVE_LINK.sub(relink, text)
+
+
+def insert(draft: Draft, target: Document, splice: Splice) -> Entry:
+    """Make a splice that adds an entry, and return that entry."""
+    edited = draft.splice(target, [splice], swallowing(target))
+    tops = (top for top in edited.entries if top.end > splice.start)
+    added = [part for top in tops for part in (top.parts if edited.is_topic else [top])]
+    for entry in reversed(added):
+        if splice.start <= entry.start < splice.start + len(splice.text):
+            return entry
+    cause = _("The text would not be read as an entry of {file}.").format(file=target.name)
+    raise RefusedError("not_an_entry", cause, _("Reword it, or make the change in your editor."))
+
+
+def last_entry(target: Document) -> Entry | None:
+    """The entry that the document ends with, if no heading or rule comes after it."""
+    entries = target.entries[0].parts if target.is_topic else target.entries
+    return entries[-1] if entries and entries[-1].end >= target.blocks[-1].end else None
+
+
+def place(
+    draft: Draft, target: Document, text: str, like: Entry | None = None, after: Entry | None = None
+) -> Entry:
+    """Add detached `text` as an item, or in the form of `like`: after an entry, or else at the end."""
+    above = draft.entry(after) if after else last_entry(draft.document(target))
+    target = draft.document(target)
+    is_reserved = above is not None and after is None and _ends_reserved(above, like)
+    markdown, tight = rendered(text, like, None if is_reserved else above)
+    if above and after:
+        gap = "\n" if tight else "\n\n"
+        return insert(draft, target, Splice(above.end, above.end, with_line_ends(gap + markdown, target)))
+    if is_reserved:
+        level = next(block.level for block in reversed(target.blocks) if block.tag == "Heading")
+        markdown = f"{notes_heading(target, level)}\n\n{markdown}"
+    return insert(draft, target, appending(target, markdown, tight=tight))
+
+
+def notes_heading(document: Document, level: int) -> str:
+    return "#" * level + (" 备注" if document.language == "zh" else " Notes")
+
+
+def _ends_reserved(last: Entry, like: Entry | None) -> bool:
+    """Whether the file ends in its pinned rules or its index, where no other entry belongs."""
+    if not last.headings:
+        return False
+    if is_pinned(last) and PINNED_HEADING.search(" ".join(last.headings)):
+        return True
+    return len(last.headings) > 1 and is_index_line(last) and not (like and is_index_line(like))
+
+
+def rendered(text: str, like: Entry | None, above: Entry | None) -> tuple[str, bool]:
+    """The Markdown for `text` below the entry `above`, and whether it follows with no blank line."""
+    kind = like.kind if like and (like.parent is None or like.kind is Kind.ROW) else Kind.ITEM
+    if like and kind is Kind.ROW:
+        if above and above.kind is Kind.ROW and cells_of(above.lead_in) == cells_of(like.lead_in):
+            return text, True
+        return f"{like.lead_in}\n|{'---|' * len(cells_of(like.lead_in))}\n{text}", False
+    # A fence would become a part of a paragraph above it.
+    if kind is Kind.PARAGRAPH or (kind is Kind.FENCE and not (above and above.kind is Kind.PARAGRAPH)):
+        return text, False
+    marker = marker_of(above) if above else ""
+    if number := re.fullmatch(r"(\d{1,8})([.)])\s+", marker):
+        return as_item(text, f"{int(number[1]) + 1}{number[2]} "), True
+    return as_item(text, marker[:2] if marker[:2] in _BULLETS else "- "), bool(marker)
+
+
+def portable(entry: Entry, target: Document) -> str:
+    """The entry's text, with its mark, ready to be placed in `target`."""
+    text = detached(entry, with_mark=True)
+    if entry.kind is Kind.CLAUSE:
+        text = text[1:].strip()
+    elif entry.kind is Kind.FENCE and not entry.span.blocks[0].fenced:
+        text = f"~~~~\n{text}\n~~~~"
+    return relinked(text, entry.document, target)

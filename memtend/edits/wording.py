@@ -1,0 +1,127 @@
+"""An entry's Markdown apart from its place in a file, and fitted into a place again."""
+
+import re
+import textwrap
+from collections.abc import Collection
+
+from memtend.edits.splicing import required
+from memtend.errors import BadInputError
+from memtend.i18n import _
+from memtend.store.blocks import uniform
+from memtend.store.fields import read_fields
+from memtend.store.frontmatter import read_front_matter
+from memtend.store.model import Entry
+from memtend.store.outline import Kind
+from memtend.store.splice import Splice, apply_splices
+from memtend.text import LINE_END, one_line, visible
+
+_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|(?=[\r\n]))")
+_FENCE = re.compile(r"`{3,}|~{3,}")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_CLAUSE_NUMBER = re.compile(r"[①-⑳]\s*")
+
+
+def typed(text: str) -> str:
+    """What a person gave as an entry's text, without control characters or a list marker."""
+    text = required(text, "no_text", _("The text is empty."), _("To drop an entry, remove it."))
+    text = visible(LINE_END.sub("\n", text))
+    marker = _MARKER.match(text)
+    # "3. " may be a list's number, but a bullet in front of the text is never meant as text.
+    return text[marker.end() :].lstrip() if marker and not text[0].isdigit() else text
+
+
+def marker_of(entry: Entry) -> str:
+    marker = _MARKER.match(entry.source) if entry.kind is Kind.ITEM else None
+    return marker[0] if marker else ""
+
+
+def margin_of(entry: Entry) -> str:
+    """What a line must start with to stand at the entry's own depth."""
+    before = entry.document.text[entry.document.line_start(entry.start) : entry.start]
+    return re.sub(r"[^>\t]", " ", before)
+
+
+def detached(entry: Entry, *, with_mark: bool = False) -> str:
+    """The entry as if it stood alone at the margin, without its list marker or a topic's front matter."""
+    text = entry.source if with_mark else apply_splices(entry.source, entry.mark_removal(), entry.start)
+    if entry.kind is Kind.TOPIC:
+        return LINE_END.sub("\n", text[read_front_matter(uniform(text)).end :]).strip()
+    first, *rest = LINE_END.split(text[len(marker_of(entry)) :])
+    margin = re.compile(rf"[ \t>]{{0,{len(margin_of(entry))}}}")
+    text = "\n".join([first, *(margin.sub("", line, count=1) for line in rest)])
+    return (_without_item_indent(text) if entry.kind is Kind.ITEM else text).strip()
+
+
+def _without_item_indent(text: str) -> str:
+    first, newline, rest = text.partition("\n")
+    lines = rest.split("\n")
+    # Lines that continue the first one with no indent say nothing about the item's.
+    lazy = next((index for index, line in enumerate(lines) if line[:1] in " \t"), len(lines))
+    if any(line[:1] not in " \t" for line in lines[lazy:]) or any(map(_opens_block, lines[:lazy])):
+        return text
+    below = [textwrap.dedent("\n".join(lines[lazy:]))] if lines[lazy:] else []
+    return first + newline + "\n".join([*lines[:lazy], *below])
+
+
+def _opens_block(line: str) -> bool:
+    return bool(_MARKER.match(line) or _FENCE.match(line))
+
+
+def without_fields(text: str, names: Collection[str]) -> str:
+    fields = read_fields(text, 0, len(text))
+    cuts = [Splice(field.start, field.end) for name, field in fields.items() if name in names]
+    return apply_splices(text, cuts).strip()
+
+
+def indented(text: str, margin: str) -> str:
+    """`text` with the margin before each line but the first."""
+    first, *rest = text.split("\n")
+    return "\n".join([first, *((margin + line) if line.strip() else margin.rstrip() for line in rest)])
+
+
+def as_item(text: str, marker: str = "- ") -> str:
+    return marker + indented(_without_item_indent(text), re.sub(r"[^\t]", " ", marker))
+
+
+def cells_of(row: str) -> list[str]:
+    cells = _CELL_BORDER.split(row.strip())
+    return [cell.strip() for cell in cells[not cells[0] : len(cells) - (not cells[-1])]]
+
+
+def fitted(entry: Entry, text: str) -> str:
+    """Detached `text` as the source that can take the entry's place, with LF line ends."""
+    if entry.kind is Kind.ROW:
+        return _as_row(entry, text)
+    if entry.kind is Kind.CLAUSE:
+        number = _CLAUSE_NUMBER.match(entry.source)
+        return one_line(text if _CLAUSE_NUMBER.match(text) or not number else number[0] + text)
+    if entry.kind is Kind.ITEM:
+        marker = marker_of(entry) if marker_of(entry)[-1:].isspace() else f"{marker_of(entry)} "
+        text = marker + indented(_without_item_indent(text), _child_indent(entry, marker))
+    elif entry.kind is Kind.FENCE and entry.span.blocks[0].fenced and not _FENCE.match(text):
+        opening = detached(entry).partition("\n")[0]
+        fence = _FENCE.match(opening)
+        text = f"{opening}\n{text}\n{fence[0] if fence else '```'}"
+    elif entry.source.startswith(">") and not text.startswith(">"):
+        text = "> " + indented(text, "> ")
+    return indented(text, margin_of(entry))
+
+
+def _child_indent(entry: Entry, marker: str) -> str:
+    """The indent that the item's children have, if it is enough; else the width of its marker."""
+    least = re.sub(r"[^\t]", " ", marker)
+    lines = (line[len(margin_of(entry)) :] for line in LINE_END.split(entry.source)[1:] if line.strip())
+    indents = [indent for line in lines if (indent := line[: len(line) - len(line.lstrip(" \t"))])]
+    found = min(indents, key=len, default=least)
+    return found if 0 <= len(found.expandtabs(4)) - len(least.expandtabs(4)) < 4 else least
+
+
+def _as_row(entry: Entry, text: str) -> str:
+    cells, columns = cells_of(one_line(text)), cells_of(entry.lead_in)
+    if len(cells) not in (len(columns), len(cells_of(entry.source))):
+        cause = _("This entry is a row of a table with {count} columns.").format(count=len(columns))
+        remedy = _("Give one cell for each, like this: {columns}").format(columns=" | ".join(columns))
+        raise BadInputError("bad_row", cause, remedy)
+    if entry.source.startswith("|") and not text.startswith("|"):
+        return f"| {' | '.join(cells)} |"
+    return text if "\n" not in text else one_line(text)
