@@ -46,7 +46,7 @@ class Project:
         """Memory as it was at the last `reload`."""
         return self._store or self.reload()
 
-    def reload(self) -> Store:
+    def reload(self, *, keep_if_same: bool = False) -> Store:
         """Read memory again. Unchanged files keep their `Document`, so caches can be keyed by it."""
         with self._reloading:
             documents, problems = load_documents(self.scope, self._store.documents if self._store else {})
@@ -55,7 +55,9 @@ class Project:
                 if len(certain) == 1:
                     with contextlib.suppress(OSError):
                         self.private.adopt(certain[0], documents)
-            self._store = Store(self.scope, documents, problems, self._ledgers())
+            store = Store(self.scope, documents, problems, self._ledgers())
+            if not (keep_if_same and self._store and _contents(self._store) == _contents(store)):
+                self._store = store
             return self._store
 
     def first_screen(self) -> Store:
@@ -100,3 +102,7 @@ class Project:
 
     def mask(self, text: str) -> str:
         return mask(text, self.settings.private_names)
+
+
+def _contents(store: Store) -> object:
+    return store.documents, store.ledger.version, list(map(str, store.problems))

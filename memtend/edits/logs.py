@@ -47,7 +47,7 @@ def has_sections(store: Store, log: Document) -> bool:
 def append_to_log(store: Store, log: Document, notes: list[tuple[str, str]]) -> FileChange:
     """Add `(title, text)` notes: as sections where the log has headings, else as dated items."""
     if not has_sections(store, log):
-        items = [f"- [{date.today()}] " + text.replace("\n", "\n  ") for _title, text in notes]
+        items = [f"- [{date.today()}] " + (text or title).replace("\n", "\n  ") for title, text in notes]
         return append_to(log, "\n".join(items), tight=bool(log.entries) and log.entries[-1].kind is Kind.ITEM)
     # Under a section of level 1, a section of level 2 would become a part of it.
     last = log.entries[-1] if log.entries else None

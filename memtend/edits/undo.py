@@ -24,12 +24,15 @@ def original_of(operation: Operation, operations: list[Operation]) -> Operation:
     return operation
 
 
-def plan_undo(project: Project, operation_id: str | None = None) -> Plan:
+def plan_undo(project: Project, operation_id: str | None = None, *, pass_over_logs: bool = False) -> Plan:
+    """`pass_over_logs` leaves alone the notes that agents append while a person works."""
     journal = Journal(project)
     operations = journal.operations()
     undoable = [
         past for past in in_effect(operations) if past.kind != "undo" and _landed(journal, past).files
     ]
+    if pass_over_logs:
+        undoable = [past for past in undoable if past.kind != "log"]
     if operation_id is not None:
         if all(past.id != operation_id for past in operations):
             cause = _("No operation has the id {id}.").format(id=operation_id)
@@ -50,7 +53,7 @@ def plan_undo(project: Project, operation_id: str | None = None) -> Plan:
 def plan_redo(project: Project) -> Plan:
     journal = Journal(project)
     operations = journal.operations()
-    last_new = max((past.number for past in operations if past.reverses is None), default=0)
+    last_new = max((past.number for past in operations if past.reverses is None and past.kind != "log"), default=0)
     undos = [past for past in in_effect(operations) if past.kind == "undo" and past.number > last_new]
     if not undos:
         raise RefusedError("nothing_to_redo", _("There is nothing to redo."))
