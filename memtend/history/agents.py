@@ -36,8 +36,8 @@ _IDENTITIES = [
 ]
 _TOOLS = {"claude": "Claude Code", "gemini": "Gemini CLI", "github-copilot": "Copilot"}
 _MODEL = re.compile(
-    r"\b(?:claude[ -](?:[\d.-]+[ -])?(?!code\b)[a-z]+[ -]\d|claude[ -][\d.-]+[ -][a-z]|gpt-?\d|gemini[ -]\d|glm-?\d"
-    r"|deepseek|kimi|qwen\d|hunyuan|minimax)[^<>()\[\]\n]*",
+    r"\b(?:claude[ -](?:[\d.-]+[ -])?(?!code\b)[a-z]+[ -]\d|claude[ -][\d.-]+[ -][a-z]"
+    r"|gpt-?\d|gemini[ -]\d|glm-?\d|deepseek|kimi|qwen\d|hunyuan|minimax)[^<>()\[\]\n]*",
     re.I,
 )
 _TRAILER = re.compile(r"^[ \t]*(?P<key>[A-Za-z][A-Za-z-]+):[ \t]*(?P<value>\S.*?)\s*$", re.M)

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from memtend.store.model import Entry
+from memtend.text import wording_hash
 
 
 class Confidence(StrEnum):
@@ -72,6 +73,21 @@ class Version:
     """For people: what this step did, such as "reworded" or "moved"."""
     link: str = ""
     """Names the link to the newer version, so that a person can reject it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A version without its diff."""
+
+    revision: Revision
+    file: str
+    line: int
+    text: str
+    confidence: Confidence
+
+    @property
+    def wording_hash(self) -> str:
+        return wording_hash(self.text)
 
 
 class BasisKind(StrEnum):

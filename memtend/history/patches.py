@@ -47,7 +47,7 @@ class FilePatch:
 
     @cached_property
     def _rows(self) -> list[Row]:
-        from unidiff import PatchSet
+        from unidiff.patch import PatchSet
 
         _header, start, body = self._patch.partition("\n@@ ")
         # unidiff misreads some paths, and we know ours.

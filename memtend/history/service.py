@@ -1,19 +1,219 @@
-"""The history of one project's memory."""
+"""The history of one project's memory: `project.service(History)`. Any thread may call it."""
 
-from memtend.history.blame import Blamer
+import contextlib
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memtend.edits.plan import Plan
+from memtend.errors import BadInputError, MemtendError
+from memtend.git import GitError
+from memtend.history import provenance
+from memtend.history.archive import Archive, Deletion
+from memtend.history.basis import Logs
+from memtend.history.blame import Blamer, shallow_note
 from memtend.history.commits import Commits
-from memtend.history.model import Blame
+from memtend.history.lineage import CACHE_PATTERN, Progress, Update, read_blobs
+from memtend.history.losses import Losses
+from memtend.history.model import Basis, Blame, Lost, Provenance, Rewrite, Step, Version
+from memtend.history.snapshots import Snapshots
+from memtend.history.timeline import REJECTED_LINK, Timeline
+from memtend.history.walk import commits_holding
+from memtend.history.withheld import withhold
+from memtend.i18n import _
 from memtend.project import Project
-from memtend.store.model import Entry
+from memtend.store.layouts import classify
+from memtend.store.model import Document, Entry
+from memtend.store.store import Store
+
+if TYPE_CHECKING:
+    from memtend.edits.redact import Scrubber
+
+
+class _Loaded:
+    """What is known for one store and HEAD, worked out as it is asked for."""
+
+    def __init__(self, project: Project, timeline: Timeline) -> None:
+        self._project = project
+        self.timeline = timeline
+        self.logs = Logs(timeline)
+
+    @cached_property
+    def deleted(self) -> dict[Deletion, Document]:
+        archive = self.timeline.archive
+        last = {deletion.file: deletion for deletion in archive.deletions}.values()
+        gone = [deletion for deletion in last if not os.path.lexists(self._project.root / deletion.file)]
+        blobs = read_blobs(self._project, [deletion.blob for deletion in gone]) if gone else {}
+        documents = {}
+        for deletion in gone:
+            with contextlib.suppress(KeyError, BadInputError):
+                name, path = deletion.file, self._project.root / deletion.file
+                documents[deletion] = Document(name, blobs[deletion.blob], archive.places[name], path)
+        return documents
+
+    @cached_property
+    def losses(self) -> Losses:
+        return Losses(self.timeline, self.deleted)
+
+    @cached_property
+    def rewrites(self) -> list[Rewrite]:
+        return self.losses.rewrites()
 
 
 class History:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._blamers: dict[str | None, Blamer] = {}
+        self.ready = False
+        self._load_problems: list[str] = []
+        self._snapshot_problems: list[str] = []
+        # Blame and snapshots have locks of their own, so that they never wait for lineage.
+        self._blaming = threading.Lock()
+        self._snapshotting = threading.Lock()
+        self._loading = threading.RLock()
+        self._at_head: tuple[str, Commits, Blamer] | None = None
+        self._snapshotted: tuple[Store, str] | None = None
+        self._loaded: _Loaded | None = None
+        self._extensible: Archive | None = None
 
-    def blame(self, entry: Entry) -> Blame:
-        head = self._project.head()
-        if head not in self._blamers:
-            self._blamers = {head: Blamer(self._project, head, Commits(self._project.git))}
-        return self._blamers[head].blame(entry)
+    @property
+    def problems(self) -> list[str]:
+        """For people: a shallow clone, missing objects, a snapshot that failed."""
+        return self._load_problems + self._snapshot_problems
+
+    def _head(self) -> tuple[str, Commits, Blamer]:
+        try:
+            head = self._project.head() or ""
+        except GitError:
+            head = ""
+        with self._blaming:
+            if self._at_head is None or self._at_head[0] != head:
+                commits = Commits(self._project.git)
+                self._at_head = head, commits, Blamer(self._project, head or None, commits)
+            return self._at_head
+
+    def blame(self, entry: Entry, *, with_diff: bool = True) -> Blame:
+        return self._head()[2].blame(entry, with_diff=with_diff)
+
+    def snapshot(self) -> None:
+        """Take a private snapshot if memory has changed. A failure goes to `problems`."""
+        if self._project.settings.snapshots:
+            self._snapshot(self._project.store, self._head()[0])
+
+    def _snapshot(self, store: Store, head: str) -> None:
+        with self._snapshotting:
+            if not self._project.settings.snapshots or self._snapshotted == (store, head):
+                return
+            try:
+                Snapshots(self._project).take(store, head)
+            except (MemtendError, OSError) as error:
+                self._snapshot_problems = [_("No private snapshot could be taken. {why}").format(why=error)]
+            else:
+                self._snapshotted, self._snapshot_problems = (store, head), []
+
+    def load(self, progress: Progress | None = None) -> None:
+        """Bring lineage up to the project's store and HEAD. `progress` may raise to cancel."""
+        with self._loading:
+            store, (head, commits, _blamer) = self._project.store, self._head()
+            timeline = self._loaded.timeline if self._loaded else None
+            if timeline and timeline.store is store and timeline.archive.head == head:
+                return
+            self._snapshot(store, head)
+            archive, self._extensible, self._loaded, timeline = self._extensible, None, None, None
+            update = Update(self._project, store, head, commits)
+            archive = update.run(archive, progress or (lambda _done, _total: None))
+            self._extensible = None if update.provisional else archive
+            self._load_problems = update.problems + ([shallow_note()] if archive.shallow else [])
+            self._loaded = _Loaded(self._project, Timeline(archive, store, commits))
+            self.ready = True
+
+    @contextlib.contextmanager
+    def _current(self, *, check_head: bool = True) -> Iterator[_Loaded]:
+        """Without `check_head` no git runs while the store is the same, which suits calls for every entry."""
+        with self._loading:
+            if check_head or self._loaded is None or self._loaded.timeline.store is not self._project.store:
+                self.load()
+            assert self._loaded is not None
+            yield self._loaded
+
+    def provenance(self, entry: Entry) -> Provenance:
+        with self._current() as loaded:
+            known = provenance.from_history(loaded.timeline, loaded.logs, entry)
+        return provenance.with_conversation(self._project, known)
+
+    def chain(self, entry: Entry) -> list[Step]:
+        """An entry's versions, newest first."""
+        with self._current(check_head=False) as loaded:
+            return loaded.timeline.chain(entry)
+
+    def log_basis(self, entry: Entry) -> Basis | None:
+        with self._current(check_head=False) as loaded:
+            return loaded.logs.basis(entry)
+
+    def drawn_from(self, log_entry: Entry) -> list[Entry]:
+        with self._current(check_head=False) as loaded:
+            return loaded.logs.drawn_from(log_entry)
+
+    def rewrites(self) -> list[Rewrite]:
+        """Newest first: revisions that dropped something or rewrote much of a file, and edits of logs."""
+        with self._current() as loaded:
+            return loaded.rewrites
+
+    def lost(self) -> list[Lost]:
+        with self._current() as loaded:
+            return loaded.losses.lost()
+
+    def deleted_logs(self) -> list[Document]:
+        """The last version of each log that is gone, and not merely renamed."""
+        with self._current(check_head=False) as loaded:
+            return [
+                document
+                for deletion, document in loaded.deleted.items()
+                if document.is_log and not loaded.losses.was_renamed((deletion.moment, deletion.file))
+            ]
+
+    def plan_restore(self, lost_ids: Sequence[str]) -> Plan:
+        from memtend.history.restore import plan_restore
+
+        with self._current() as loaded:
+            return plan_restore(self._project, loaded.timeline, loaded.losses, lost_ids)
+
+    def plan_reject_link(self, entry: Entry, version: Version) -> Plan:
+        """Say for good that the version above `version` in the timeline did not come from it."""
+        from memtend.edits.records import Decision, record_changes
+
+        if not version.link:
+            cause = _("The newest version has no link to reject.")
+            raise BadInputError("no_link", cause, _("Choose an older version."))
+        decision = Decision(REJECTED_LINK, entry, {"link": version.link})
+        summary = _("Reject a link in the history of {file}").format(file=entry.document.path.name)
+        return Plan("reject-link", summary, tuple(record_changes(self._project, [decision])))
+
+    def purge(self, values: Sequence[str], scrubber: "Scrubber | None" = None) -> None:
+        """Leave none of the values in snapshots or caches, now or when lineage is built again."""
+        from memtend.edits.redact import Scrubber
+
+        with self._loading:
+            with self._snapshotting:
+                Snapshots(self._project).purge((scrubber or Scrubber(tuple(values))).scrub_bytes)
+            self._drop_lineage()
+            try:
+                with self._current() as loaded:
+                    withhold(self._project, loaded.timeline.archive, values)
+            finally:
+                self._drop_lineage()
+
+    def _drop_lineage(self) -> None:
+        self._loaded = self._extensible = None
+        for file in self._project.private.cache.glob(f"*{CACHE_PATTERN}"):
+            file.unlink(missing_ok=True)
+
+    def commits_holding(self, value: str) -> list[str]:
+        """The commits, on any branch, that wrote a version of a memory file with this value. Newest first."""
+        if not self._head()[0]:
+            return []
+        documents = self._project.store.documents
+        return commits_holding(
+            self._project.git, value, lambda name: name in documents or bool(classify(name))
+        )

@@ -1,0 +1,156 @@
+"""Every version of every entry, with the links between them, and its cache."""
+
+import contextlib
+import marshal
+import sys
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.atomic import write_atomically
+from memtend.history.model import Confidence, Via
+from memtend.history.terms import TermIndex
+from memtend.history.units import statement_of
+from memtend.store.layouts import Place, Role
+
+# Raise it with any change to cutting or matching: older caches are then rebuilt.
+VERSION = 1
+_HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
+
+NONE = -1
+EXCUSED = -2
+"""As an heir: it went on purpose, or with its branch."""
+
+
+class Moment(NamedTuple):
+    """A commit, a snapshot or the working tree. Moments are numbered in the order of history."""
+
+    via: str
+    id: str
+    time: int
+    boundary: bool = False
+
+
+@dataclass(slots=True)
+class Trace:
+    """One text in one file, from the moment that wrote it to the one that changed or removed it."""
+
+    file: str
+    source: str
+    kind: str
+    heading: int
+    key: int
+    digest: int
+    wording: int
+    born: int
+    line: int
+    last_line: int
+    parent: int = NONE
+    earlier: int = NONE
+    """The trace that this one was made from."""
+    confidence: str = Confidence.EXACT.value
+    change: str = ""
+    ended: int = NONE
+    last_blob: str = ""
+    """The last version of the file that held it."""
+    heir: int = NONE
+    """The trace that carries on what it said."""
+
+    @property
+    def statement(self) -> str:
+        return statement_of(self.source)
+
+
+class Deletion(NamedTuple):
+    file: str
+    moment: int
+    blob: str
+
+
+@dataclass
+class Archive:
+    head: str = ""
+    snapshot: str = ""
+    branch: str = ""
+    """Of the last snapshot."""
+    shallow: frozenset[str] = frozenset()
+    withheld: dict[int, list[list[int]]] = field(default_factory=dict)
+    """By digest, the ranges of old texts that held a redacted value."""
+    complete: bool = True
+    passed_over: set[str] = field(default_factory=set)
+    """Markdown files in history that are not followed."""
+    committed: dict[str, str] = field(default_factory=dict)
+    overlay: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The last snapshot: the state and blob of each file that differed from HEAD."""
+    blobs: dict[str, str] = field(default_factory=dict)
+    """The version of each file that was seen last."""
+    mixed: set[str] = field(default_factory=set)
+    """Files whose living traces come from several versions, as between parallel branches."""
+    operations: set[str] = field(default_factory=set)
+    replaced: dict[int, int] = field(default_factory=dict)
+    """For a wording that a person wrote through memtend, the wording that it replaced."""
+    retired: set[tuple[str, int]] = field(default_factory=set)
+    living: dict[str, dict[int, int]] = field(default_factory=dict)
+    """For each file, its present traces by key."""
+    by_wording: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)
+    moments: list[Moment] = field(default_factory=list)
+    deletions: list[Deletion] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+    index: TermIndex = field(default_factory=TermIndex)
+    """Holds the first trace of each wording."""
+
+    def is_log(self, trace: Trace) -> bool:
+        return self.places[trace.file].role is Role.LOG
+
+    def is_commit(self, moment: int) -> bool:
+        return self.moments[moment].via == Via.COMMIT
+
+    def twins(self, number: int) -> tuple[int, ...]:
+        """The traces with the wording of this one, oldest first."""
+        return self.by_wording[self.traces[number].wording]
+
+    def ancestry(self, number: int) -> Iterator[int]:
+        """A trace, then those that it came from."""
+        while number != NONE:
+            yield number
+            number = self.traces[number].earlier
+
+    def save(self, file: Path) -> None:
+        values = vars(self) | {
+            "places": {
+                name: (place.host, place.role.value, place.folder) for name, place in self.places.items()
+            },
+            "moments": list(map(tuple, self.moments)),
+            "deletions": list(map(tuple, self.deletions)),
+            "traces": list(map(attrgetter(*(known.name for known in fields(Trace))), self.traces)),
+            "index": (self.index.postings, self.index.size),
+        }
+        data = marshal.dumps(values)
+        with contextlib.suppress(OSError):
+            write_atomically(file, b"".join((_HEADER, zlib.crc32(data).to_bytes(4), data)))
+
+    @classmethod
+    def load(cls, file: Path) -> "Archive | None":
+        """None if the cache is missing, damaged or of another version."""
+        try:
+            data = memoryview(file.read_bytes())
+            body = data[len(_HEADER) + 4 :]
+            if data[: len(_HEADER) + 4] != _HEADER + zlib.crc32(body).to_bytes(4):
+                return None
+            values = marshal.loads(body)
+            del data, body
+            postings, size = values["index"]
+            values["index"] = TermIndex({term: bytearray(held) for term, held in postings.items()}, size)
+            values["places"] = {
+                name: Place(host, Role(role), folder)
+                for name, (host, role, folder) in values["places"].items()
+            }
+            for name, kind in (("moments", Moment), ("deletions", Deletion), ("traces", Trace)):
+                values[name] = [kind(*row) for row in values[name]]
+            return cls(**values)
+        except (OSError, ValueError, EOFError, TypeError, KeyError):
+            return None

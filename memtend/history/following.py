@@ -1,0 +1,81 @@
+"""Which files in history lineage follows: memory, instruction files, and the rules that those lead to."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memtend.git import Git
+from memtend.history.archive import Archive
+from memtend.history.walk import WalkedCommit, each_blob
+from memtend.store.layouts import Place, Role
+from memtend.store.store import Store
+
+_NAME_END = re.compile(r"\.(?:md|mdc|markdown|txt)\b")
+_NAME_START = re.compile(r"[\w./-]*@?")
+_READS_AS_RULES = re.compile(
+    r"(?<![a-z])(?:agents?|claude|gemini|codebuddy|rules|memory|conventions|instructions|lessons)"
+    r"(?![a-z])[^/]*$|(?:^|/)(?:rules|agents?[-_]docs)/|规则|规范|记忆",
+    re.I,
+)
+_FOR_PEOPLE = re.compile(r"(?:^|/)(?:readme|changelog|contributing|licen[cs]e|security)[^/]*$", re.I)
+
+
+def follow(archive: Archive, store: Store, git: Git, commits: list[WalkedCommit]) -> bool:
+    """Give each followed file its place. False if one of them has history that was passed over before."""
+    places = archive.places
+    places.update((name, document.place) for name, document in store.documents.items())
+    created: dict[str, str] = {}
+    for commit in commits:
+        for edit in commit.edits:
+            created.setdefault(edit.name, commit.id)
+    for name in created.keys() - places.keys() - archive.passed_over:
+        if place := store.scope.place_of(store.scope.root / name):
+            places[name] = place
+    others = (created.keys() | archive.passed_over) - places.keys()
+    linking = {name for name, place in places.items() if place.role is Role.INSTRUCTIONS}
+    while linking and others:
+        found = {}
+        for commit_id, name, target, imported in _links(git, commits, linking):
+            # A document that appears together with the link to it was most likely split off.
+            split_off = created.get(target) == commit_id != created.get(name)
+            is_rules = (split_off or _READS_AS_RULES.search(target)) and not _FOR_PEOPLE.search(target)
+            if target in others and (imported or is_rules):
+                found[target] = places[name]
+        places.update(found)
+        others -= found.keys()
+        linking = {name for name in found if _READS_AS_RULES.search(name)}
+    was_passed_over = not archive.passed_over.isdisjoint(places)
+    archive.passed_over = others
+    return not was_passed_over
+
+
+def place_of(archive: Archive, store: Store, name: str) -> Place | None:
+    """The place of a file that a snapshot holds, if it is within what the user opened."""
+    if name not in archive.places and (place := store.scope.place_of(store.scope.root / name)):
+        archive.places[name] = place
+    return archive.places.get(name)
+
+
+def _links(git: Git, commits: list[WalkedCommit], names: set[str]) -> Iterator[tuple[str, str, str, bool]]:
+    """For each version of these files: its commit and name, a file that it names, and whether with `@`."""
+    versions = defaultdict(list)
+    for commit in commits:
+        for edit in commit.edits:
+            if edit.name in names and edit.after:
+                versions[edit.after].append((commit.id, edit.name))
+    for blob, raw in each_blob(git, versions):
+        commit_id, name = versions[blob][0]
+        for written in _file_names(raw.decode("utf-8", "replace")):
+            for base in {posixpath.dirname(name), ""}:
+                target = posixpath.normpath(posixpath.join(base, written.lstrip("@/")))
+                yield commit_id, name, target, written.startswith("@")
+
+
+def _file_names(text: str) -> set[str]:
+    # Found by their ends and read backwards, which is many times faster than one pattern.
+    names = set()
+    for end in _NAME_END.finditer(text):
+        if start := _NAME_START.match(text[max(0, end.start() - 200) : end.start()][::-1]):
+            names.add(start[0][::-1] + end[0])
+    return names

@@ -1,0 +1,150 @@
+"""Judging whether a new text was made from an older one. The thresholds are measured by the benchmark."""
+
+import re
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from memtend.history.model import Confidence
+from memtend.history.terms import Overlap, Scale, Terms, latin, terms_of, words_in
+from memtend.i18n import N_
+from memtend.text import fold
+
+CHANGES = {
+    "same": N_("reformatted"),
+    "reworded": N_("reworded"),
+    "value": N_("value changed"),
+    "condensed": N_("condensed"),
+    "extended": N_("extended"),
+    "merged": N_("merged"),
+    "split": N_("split"),
+    "translated": N_("translated"),
+    "replaced": N_("overwritten"),
+    "distilled": N_("distilled from a log"),
+}
+
+_LABEL = re.compile(r"\|(?:\s*\d+\s*\|)?([^|\n]{2,60})\||#+ ([^\n]+)|([^:：=\n]{2,40})[:：=]")
+_DECORATION = re.compile(r"[\s*`_]|^\[[ x]\]")
+_NAMES = re.compile(r"`[^`\n]+`|[A-Za-z]*\d[\w.]*|[A-Za-z]+(?:[A-Z]|[_./][A-Za-z])[A-Za-z_./]*", re.ASCII)
+
+
+class Text(NamedTuple):
+    statement: str
+    terms: Terms
+
+    @classmethod
+    def of(cls, statement: str) -> "Text":
+        return cls(statement, terms_of(statement))
+
+    @property
+    def label(self) -> str:
+        """What a fact is about: the words before its colon, a row's first cell, or a section's heading."""
+        match = _LABEL.match(self.statement)
+        return _DECORATION.sub("", fold(match[match.lastindex or 0])) if match else ""
+
+    @property
+    def is_chinese(self) -> bool:
+        return len(self.terms) - len(latin(self.terms)) >= 2
+
+
+class Verdict(NamedTuple):
+    score: float
+    confidence: Confidence
+    change: str
+    shared: Terms = frozenset()
+
+
+def compare(scale: Scale, new: Text, old: Text) -> Overlap:
+    """The overlap, where a long text counts only by its best passage."""
+    overlap = scale.overlap(new.terms, old.terms)
+    if overlap.cover >= 0.35 and len(old.terms) > 5 * len(new.terms) + 20:
+        return overlap._replace(cover=scale.passage_cover(new.terms, old.statement))
+    if overlap.kept >= 0.35 and len(new.terms) > 5 * len(old.terms) + 20:
+        return overlap._replace(kept=scale.passage_cover(old.terms, new.statement))
+    return overlap
+
+
+def _score(overlap: Overlap) -> float:
+    return (overlap.cover + overlap.alike) / 2
+
+
+def _change(overlap: Overlap) -> str:
+    if overlap.kept < 0.6 * overlap.cover:
+        return "condensed"
+    return "extended" if overlap.cover < 0.7 * overlap.kept else "reworded"
+
+
+def _graded(is_likely: bool) -> Confidence:
+    return Confidence.LIKELY if is_likely else Confidence.POSSIBLE
+
+
+def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdict | None:
+    """For an older text that went in the same revision, which is evidence in itself."""
+    overlap = compare(scale, new, old)
+    shared, cover, kept, alike = overlap
+    words, score = overlap.words, _score(overlap)
+    gone, come = old.terms - shared, new.terms - shared
+    is_small_swap = 0 < words_in(come) <= 3 and 0 < words_in(gone) <= 3
+    if same_place and new.label and new.label == old.label:
+        is_short = max(words_in(come), words_in(gone)) <= 5
+        if is_short or alike >= 0.2 or kept >= 0.5:
+            change = "value" if is_small_swap else _change(overlap)
+            return Verdict(
+                max(score, 0.4) + 0.1, _graded(is_short or max(alike, kept - 0.3) >= 0.3), change, shared
+            )
+    if shared and gone and come and all(any(map(str.isdigit, term)) for term in gone | come):
+        if same_place or words >= 3:
+            return Verdict(max(score, 0.4), _graded(alike >= 0.3), "value", shared)
+        return None
+    if words >= 2.5 and (alike >= 0.33 or cover >= 0.5 or kept >= 0.6):
+        is_likely = alike >= 0.45 or (words >= 4 and max(cover, kept - 0.1) >= 0.6)
+        return Verdict(score, _graded(is_likely), _change(overlap), shared)
+    if words >= 6 and (alike >= 0.25 or cover >= 0.4):
+        return Verdict(score, Confidence.POSSIBLE, _change(overlap), shared)
+    if words < 4 and same_place:
+        if words >= 2 and max(cover, kept) == 1:
+            return Verdict(score, _graded(alike >= 0.5), _change(overlap), shared)
+        if fuzz.ratio(new.statement[:300], old.statement[:300]) >= 80:
+            return Verdict(max(score, 0.5), Confidence.LIKELY, "reworded", shared)
+    return None
+
+
+def as_copy(scale: Scale, new: Text, old: Text, *, from_log: bool) -> Verdict | None:
+    """For an older text that stands elsewhere or went earlier, where only the words are evidence."""
+    overlap = compare(scale, new, old)
+    shared, cover, kept, alike = overlap
+    words = overlap.words
+    if from_log:
+        is_drawn = words >= 4 and cover >= 0.65
+        return (
+            Verdict(_score(overlap) - 0.1, _graded(cover >= 0.75), "distilled", shared) if is_drawn else None
+        )
+    if (words >= 4 and (cover >= 0.5 or (kept >= 0.75 and alike >= 0.45))) or (words >= 3 and cover >= 0.75):
+        is_likely = words >= 4 and (cover >= 0.65 or alike >= 0.6)
+        return Verdict(_score(overlap), _graded(is_likely), _change(overlap), shared)
+    return None
+
+
+def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
+    """Between Chinese and English only names and numbers stay the same."""
+    if new.is_chinese == old.is_chinese:
+        return None
+    chinese, english = (new, old) if new.is_chinese else (old, new)
+    shared = chinese.terms & english.terms
+    names = latin(chinese.terms) | terms_of(" ".join(_NAMES.findall(english.statement)))
+    share = scale.weigh(shared) / scale.weigh(names) if shared else 0
+    if share < 0.6 or not 0.3 < words_in(chinese.terms) / words_in(english.terms) < 3.5:
+        return None
+    return Verdict(
+        share * min(len(shared), 4) / 5, _graded(share >= 0.8 and len(shared) >= 3), "translated", shared
+    )
+
+
+def carries_on(scale: Scale, heir: Text, old: Text, *, written_now: bool) -> float:
+    """How much of a removed text lives on in another; 0 if too little to say that it was not dropped."""
+    overlap = compare(scale, heir, old)
+    if written_now:
+        holds = overlap.kept >= 0.5 or overlap.alike >= 0.4
+    else:
+        holds = overlap.kept >= 0.7 or overlap.alike >= 0.65
+    return overlap.kept if holds and (overlap.words >= 2.5 or (written_now and overlap.kept == 1)) else 0

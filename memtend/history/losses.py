@@ -1,0 +1,207 @@
+"""What each rewrite kept, reworded, merged and dropped, and what is still missing."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from memtend.history.archive import EXCUSED, NONE, Deletion, Trace
+from memtend.history.model import Fate, Lost, Outcome, Rewrite
+from memtend.history.timeline import Timeline
+from memtend.history.units import text_of
+from memtend.store.marks import MARK
+from memtend.store.model import Document
+from memtend.store.outline import Kind
+from memtend.text import digest
+
+# A rewrite that drops nothing is still shown if it changes this much of a file.
+_REWRITTEN_SHARE = 0.4
+_REWRITTEN_ENTRIES = 4
+
+
+class Remains(NamedTuple):
+    """What a lost thing can be restored from."""
+
+    lost: Lost
+    blob: str
+    trace: int = NONE
+
+
+class Losses:
+    def __init__(self, timeline: Timeline, deleted: dict[Deletion, Document]) -> None:
+        """`deleted` has the last version of each file that is gone."""
+        self._timeline = timeline
+        self._archive = timeline.archive
+        self._traces = timeline.archive.traces
+        self._deleted = deleted
+        self._kept = lru_cache(None)(self._as_kept)
+
+    @cached_property
+    def _children(self) -> dict[int, list[int]]:
+        children = defaultdict(list)
+        for number, trace in enumerate(self._traces):
+            if trace.parent != NONE:
+                children[trace.parent].append(number)
+        return children
+
+    @cached_property
+    def _is_open(self) -> dict[str, bool]:
+        """For each file, whether it is within what the user opened."""
+        store = self._timeline.store
+        named = store.scope.named
+        alone = named not in (None, store.scope.root) and all(
+            named in (document.path, *document.path.parents) for document in store.documents.values()
+        )
+        paths = {name: store.scope.root / name for name in self._archive.places}
+        return {
+            name: name in store.documents
+            or (
+                not os.path.lexists(path)
+                and store.scope.place_of(path) is not None
+                and (not alone or named in (path, *path.parents))
+            )
+            for name, path in paths.items()
+        }
+
+    def _heir(self, trace: Trace) -> Trace | None:
+        heir = self._traces[trace.heir] if trace.heir >= 0 else None
+        return None if heir is None or self._timeline.is_rejected(heir, trace) else heir
+
+    def _was_given_up(self, trace: Trace) -> bool:
+        """A person removed it through memtend, or had marked it invalid."""
+        if trace.heir == EXCUSED or (trace.file, trace.wording) in self._archive.retired:
+            return True
+        mark = MARK.search(trace.source)
+        return mark is not None and not any(map(str.isalpha, trace.source[: mark.start()].replace("[x]", "")))
+
+    def _is_missing(self, number: int) -> bool:
+        trace = self._traces[number]
+        if trace.ended == NONE or self._heir(trace) or self._was_given_up(trace):
+            return False
+        # An entry whose parts live on is not gone; those of them that did go are listed instead.
+        return all(map(self._is_missing, self._children.get(number, ()))) and any(
+            map(str.isalnum, trace.source)
+        )
+
+    @cached_property
+    def _missing(self) -> dict[int, Remains]:
+        missing = {}
+        for number, trace in enumerate(self._traces):
+            if self._is_open[trace.file] and self._is_missing(number):
+                parent = self._traces[trace.parent] if trace.parent != NONE else None
+                if parent and (self._is_missing(trace.parent) or self._is_retired_with(parent, trace)):
+                    continue
+                name = digest("lost", trace.file, str(trace.key))
+                removed_in = self._timeline.revision(trace.ended)
+                lost = Lost(name, trace.file, trace.last_line, text_of(trace.source), removed_in)
+                missing[number] = Remains(lost, trace.last_blob, number)
+        return missing
+
+    def _is_retired_with(self, parent: Trace, part: Trace) -> bool:
+        return parent.ended == part.ended and parent.heir < 0 and self._was_given_up(parent)
+
+    @cached_property
+    def _missing_files(self) -> dict[tuple[int, str], Remains]:
+        emptied = {(self._traces[number].ended, self._traces[number].file) for number in self._missing}
+        files = {}
+        for deletion, document in self._deleted.items():
+            place = (deletion.moment, deletion.file)
+            if place in emptied and not self.was_renamed(place):
+                removed_in = self._timeline.revision(deletion.moment)
+                name = digest("lost file", deletion.file)
+                lost = Lost(name, deletion.file, 1, document.text, removed_in, whole_file=True)
+                files[place] = Remains(lost, deletion.blob)
+        return files
+
+    def was_renamed(self, place: tuple[int, str]) -> bool:
+        """Most of it went on elsewhere, so bringing the file back would double that."""
+        ended = [self._traces[number] for number in self._ended[place] if self._traces[number].parent == NONE]
+        return 2 * sum(self._heir(trace) is not None for trace in ended) > len(ended)
+
+    @cached_property
+    def _ended(self) -> dict[tuple[int, str], list[int]]:
+        ended = defaultdict(list)
+        for number, trace in enumerate(self._traces):
+            if trace.ended != NONE:
+                ended[trace.ended, trace.file].append(number)
+        return ended
+
+    @cached_property
+    def remains(self) -> dict[str, Remains]:
+        """By id. The entries of a deleted file can be restored singly too."""
+        return {found.lost.id: found for found in (*self._missing.values(), *self._missing_files.values())}
+
+    def lost(self) -> list[Lost]:
+        """Newest loss first. A deleted file stands for its entries."""
+        found = [(-moment, file, 0, remains.lost) for (moment, file), remains in self._missing_files.items()]
+        for number, remains in self._missing.items():
+            trace = self._traces[number]
+            if (trace.ended, trace.file) not in self._missing_files and self.remains[
+                remains.lost.id
+            ] is remains:
+                found.append((-trace.ended, trace.file, trace.last_line, remains.lost))
+        return [row[-1] for row in sorted(found, key=lambda row: row[:-1])]
+
+    def rewrites(self) -> list[Rewrite]:
+        entries = defaultdict(list)
+        for number, trace in enumerate(self._traces):
+            if trace.parent == NONE:
+                entries[trace.file].append(number)
+        found = []
+        for (moment, file), ended in sorted(self._ended.items(), key=lambda item: (-item[0][0], item[0][1])):
+            changed = list(self._changed(ended)) if self._is_open[file] else []
+            if not changed:
+                continue
+            traces = ((number, self._traces[number]) for number in entries[file])
+            present = [(n, t) for n, t in traces if t.born <= moment and not NONE < t.ended <= moment]
+            kept = [number for number, trace in present if trace.born < moment]
+            if self._matters(ended[0], changed, len(kept)):
+                new = [t for _number, t in present if t.born == moment and t.earlier == NONE]
+                outcomes = (
+                    *changed,
+                    *(Outcome(Fate.NEW, "", text_of(trace.source)) for trace in new),
+                    *map(self._kept, kept),
+                )
+                deleted = self._missing_files.get((moment, file))
+                revision = self._timeline.revision(moment)
+                found.append(Rewrite(revision, file, outcomes, deleted.lost if deleted else None))
+        return found
+
+    def _as_kept(self, number: int) -> Outcome:
+        text = text_of(self._traces[number].source)
+        return Outcome(Fate.KEPT, text, text)
+
+    def _changed(self, ended: list[int]) -> Iterator[Outcome]:
+        for number in sorted(ended, key=lambda number: self._traces[number].last_line):
+            trace = self._traces[number]
+            heir, before = self._heir(trace), text_of(trace.source)
+            if number in self._missing:
+                yield Outcome(Fate.DROPPED, before, "", self._missing[number].lost)
+            elif trace.parent != NONE or self._was_given_up(trace):
+                continue
+            elif heir is None:
+                yield Outcome(Fate.MERGED, before, "")
+            elif heir.born > trace.ended and heir.earlier == number:
+                yield Outcome(Fate.DROPPED, before, "")
+            elif heir.wording == trace.wording:
+                yield Outcome(Fate.KEPT, before, text_of(heir.source))
+            else:
+                is_merged = heir.earlier != number or heir.change == "merged"
+                yield Outcome(Fate.MERGED if is_merged else Fate.REWORDED, before, text_of(heir.source))
+
+    def _matters(self, one: int, changed: list[Outcome], kept: int) -> bool:
+        if any(outcome.fate is Fate.DROPPED for outcome in changed):
+            return True
+        reworded = [outcome for outcome in changed if outcome.fate is not Fate.KEPT]
+        if self._archive.is_log(self._traces[one]):
+            return any(not _only_grew(outcome) for outcome in reworded)
+        if self._traces[one].kind == Kind.TOPIC:
+            return any(
+                len(outcome.after) < (1 - _REWRITTEN_SHARE) * len(outcome.before) for outcome in reworded
+            )
+        return len(reworded) >= max(_REWRITTEN_ENTRIES, _REWRITTEN_SHARE * (len(changed) + kept))
+
+
+def _only_grew(outcome: Outcome) -> bool:
+    return all(line.strip() in outcome.after for line in outcome.before.split("\n"))

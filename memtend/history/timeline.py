@@ -1,0 +1,230 @@
+"""Reading an entry's versions out of the archive."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from memtend.history.archive import NONE, Archive, Trace
+from memtend.history.commits import Commits
+from memtend.history.likeness import CHANGES
+from memtend.history.model import Confidence, Revision, Step, Version, Via
+from memtend.history.patches import Row, format_patch
+from memtend.history.snapshots import State
+from memtend.history.terms import Scale, terms_of
+from memtend.history.units import digest_of, is_followed, statement_of, text_of, wording_of
+from memtend.i18n import _
+from memtend.lines import hunks
+from memtend.store.marks import MARK
+from memtend.store.model import Entry
+from memtend.store.store import Store
+from memtend.text import digest
+
+REJECTED_LINK = "rejected_link"
+WORKTREE = Revision(Via.WORKTREE)
+_STRENGTH = [Confidence.POSSIBLE, Confidence.LIKELY, Confidence.EXACT]
+# Several plausible steps can end at another rule.
+_DRIFTED = 0.3
+
+
+class Link(NamedTuple):
+    """A trace in a chain, with the confidence of the link to the newer one before it."""
+
+    trace: Trace
+    confidence: Confidence
+
+
+def weakest(*confidences: Confidence) -> Confidence:
+    return min(confidences, key=_STRENGTH.index)
+
+
+def link_name(newer: Trace, older: Trace) -> str:
+    return digest(newer.file, str(newer.wording), older.file, str(older.wording))
+
+
+class Timeline:
+    """The archive as it stands for one store."""
+
+    def __init__(self, archive: Archive, store: Store, commits: Commits) -> None:
+        self.archive = archive
+        self.store = store
+        self.commits = commits
+        self.scale = Scale(archive.index)
+        self._rejected = {str(record.data.get("link")) for record in store.ledger.of_type(REJECTED_LINK)}
+        self._by_digest: dict[str, dict[int, list[int]]] = {}
+
+    @cached_property
+    def _revisions(self) -> list[Revision]:
+        moments = self.archive.moments
+        self.commits.read(moment.id for moment in moments if moment.via == Via.COMMIT)
+        revisions = []
+        for via, name, time, boundary in moments:
+            if via == Via.COMMIT:
+                revision = self.commits[name].revision
+            else:
+                revision = Revision(
+                    Via(via), date=datetime.fromtimestamp(time).astimezone() if time else None
+                )
+            revisions.append(replace(revision, boundary=True) if boundary else revision)
+        return revisions
+
+    def revision(self, moment: int) -> Revision:
+        return self._revisions[moment]
+
+    def written_in(self, trace: Trace) -> Revision:
+        revision = self._revisions[trace.born]
+        if revision.commit and self.commits[revision.commit].note:
+            lines = range(trace.line, trace.line + trace.source.count("\n") + 1)
+            return self.commits[revision.commit].revision_for(trace.file, lines)
+        state = self.archive.overlay.get(trace.file, ("", ""))[0]
+        if revision.via is Via.SNAPSHOT and trace.ended == NONE and state == State.CHANGED:
+            return replace(revision, via=Via.WORKTREE)
+        return revision
+
+    def is_rejected(self, newer: Trace, older: Trace) -> bool:
+        return bool(self._rejected) and link_name(newer, older) in self._rejected
+
+    def trace_of(self, entry: Entry) -> int:
+        """The trace of an entry, which may be of an earlier store; NONE if it has none of its own."""
+        if not is_followed(entry):
+            return NONE
+        traces, wanted = self.archive.traces, digest_of(entry.source)
+        living = self.archive.living.get(entry.file, {})
+        if entry.file not in self._by_digest:
+            # One file at a time: callers go through entries in order.
+            by_digest = defaultdict(list)
+            for number in living.values():
+                by_digest[traces[number].digest].append(number)
+            self._by_digest = {entry.file: by_digest}
+        found = self._by_digest[entry.file].get(wanted)
+        if not found:
+            twins = self.archive.by_wording.get(wording_of(statement_of(entry.source)), ())
+            found = [twin for twin in reversed(twins) if traces[twin].file == entry.file]
+        if len(found) == 1:
+            return found[0]
+        return min(found, key=lambda number: abs(traces[number].last_line - entry.line), default=NONE)
+
+    def links(self, entry: Entry) -> list[Link]:
+        """Newest first. Empty if history has never seen the entry."""
+        number = self.trace_of(entry)
+        if number != NONE:
+            return list(self._follow(number))
+        return list(self._within(entry, self.links(entry.parent) if entry.parent else self._holders(entry)))
+
+    def _follow(self, number: int) -> Iterator[Link]:
+        traces = self.archive.traces
+        newer = traces[number]
+        yield Link(newer, Confidence.EXACT)
+        while newer.earlier != NONE and not self.is_rejected(newer, traces[newer.earlier]):
+            older = traces[newer.earlier]
+            is_same = (older.file, older.digest) == (newer.file, newer.digest)
+            # A snapshot that only saw the text sooner is no version of its own.
+            if not (
+                is_same and self.archive.is_commit(newer.born) and not self.archive.is_commit(older.born)
+            ):
+                yield Link(older, Confidence(newer.confidence))
+            newer = older
+
+    def _holders(self, entry: Entry) -> list[Link]:
+        """For an entry that was cut differently here: the chain of the trace on its first line."""
+        living = self.archive.living.get(entry.file, {}).values()
+        above = [number for number in living if self.archive.traces[number].last_line <= entry.line]
+        return list(self._follow(above[-1])) if above else []
+
+    def _within(self, entry: Entry, outer: list[Link]) -> Iterator[Link]:
+        """A text with no trace of its own dates from the oldest version of its entry that holds it."""
+        source = entry.source.replace("\r\n", "\n")
+        oldest: dict[bool, Trace] = {}
+        for trace, _confidence in outer:
+            if text_of(source) not in MARK.sub("", trace.source) and source not in trace.source:
+                break
+            is_verbatim = source in trace.source
+            text = source if is_verbatim else MARK.sub("", source)
+            line = trace.line + trace.source.count("\n", 0, max(0, trace.source.find(text)))
+            oldest[is_verbatim] = replace(trace, source=text, line=line, change="same")
+        return (Link(trace, Confidence.EXACT) for trace in oldest.values())
+
+    def chain(self, entry: Entry) -> list[Step]:
+        steps = [
+            Step(self.written_in(trace), trace.file, trace.line, text_of(trace.source), confidence)
+            for trace, confidence in self.links(entry)
+        ]
+        return steps or [Step(WORKTREE, entry.file, entry.line, entry.text, Confidence.EXACT)]
+
+    def versions(self, entry: Entry, links: list[Link]) -> list[Version]:
+        if not links:
+            diff = _diff(None, entry.file, entry.line, entry.source)
+            return [
+                Version(WORKTREE, entry.file, entry.line, entry.text, diff, Confidence.EXACT, _("written"))
+            ]
+        traces: list[Trace | None] = [None, *(link.trace for link in links), None]
+        return [
+            Version(
+                self.written_in(trace),
+                trace.file,
+                trace.line,
+                text_of(trace.source) if newer else entry.text,
+                _diff(older, trace.file, trace.line, trace.source),
+                confidence,
+                _describe(trace, older),
+                link_name(newer, trace) if newer else "",
+            )
+            for (trace, confidence), newer, older in zip(links, traces, traces[2:], strict=False)
+        ]
+
+    def confidence(self, links: list[Link]) -> Confidence:
+        """Of the weakest link, and no more than `possible` if little is left of the first version."""
+        found = Confidence.EXACT
+        for trace, confidence in links:
+            found = (
+                Confidence.EXACT if trace.wording == links[0].trace.wording else weakest(found, confidence)
+            )
+        unlike = {"replaced", "translated", "value"}
+        if found is Confidence.LIKELY and not any(
+            newer.trace.change in unlike for newer, _older in pairwise(links)
+        ):
+            overlap = self.scale.overlap(*(terms_of(links[end].trace.statement) for end in (0, -1)))
+            if len(links) > 2 and max(overlap.cover, overlap.kept) < _DRIFTED:
+                return Confidence.POSSIBLE
+        return found
+
+
+def _describe(trace: Trace, older: Trace | None) -> str:
+    if older is None:
+        return _("written")
+    change = _(CHANGES.get(trace.change, ""))
+    if trace.change == "same":
+        marks = len(MARK.findall(trace.source)) - len(MARK.findall(older.source))
+        if marks:
+            return _("marked invalid") if marks > 0 else _("mark lifted")
+        if trace.wording != older.wording:
+            change = _("changed back")
+        elif older.file != trace.file:
+            change = ""
+        elif older.digest == trace.digest:
+            change = _("added again")
+        elif wording_of(text_of(older.source)) != wording_of(text_of(trace.source)):
+            change = _("source or expiry changed")
+    if older.file == trace.file or trace.change == "distilled":
+        return change
+    how = _("moved from {file}") if NONE < older.ended <= trace.born else _("copied from {file}")
+    return ", ".join(filter(None, (how.format(file=older.file), change)))
+
+
+def _diff(older: Trace | None, file: str, line: int, source: str) -> str:
+    old, new = older.source.split("\n") if older else [], source.replace("\r\n", "\n").split("\n")
+    old_line = older.last_line if older else 1
+    rows, kept = [], 0
+    for hunk in hunks(old, new):
+        shift = hunk.new.start - hunk.old.start
+        rows += [Row(" ", old_line + at, line + at + shift, old[at]) for at in range(kept, hunk.old.start)]
+        rows += [Row("-", old_line + at, line + hunk.new.start, old[at]) for at in hunk.old]
+        rows += [Row("+", old_line + hunk.old.stop, line + at, new[at]) for at in hunk.new]
+        kept = hunk.old.stop
+    rows += [
+        Row(" ", old_line + at, line + at + len(new) - len(old), old[at]) for at in range(kept, len(old))
+    ]
+    return format_patch(older.file if older else None, file, rows)

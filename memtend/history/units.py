@@ -1,0 +1,173 @@
+"""Cutting a version of a file into the entries and parts that lineage follows.
+
+Successive versions are nearly alike, so a file is split where a new entry must start, and only the
+pieces that are new go through the parser.
+"""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend.store.blocks import uniform
+from memtend.store.fields import read_fields
+from memtend.store.frontmatter import read_front_matter
+from memtend.store.layouts import Place, Role
+from memtend.store.marks import without_marks
+from memtend.store.model import Document, Entry
+from memtend.store.outline import Kind
+from memtend.text import wording_hash
+
+_BEFORE_ITEM = re.compile(r"\n(?=#{1,6} |[-*+] \S|\d{1,2}[.)] \S)")
+_BEFORE_SECTION = re.compile(r"\n(?=## )")
+_FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.M)
+_SIMPLE_ITEM = re.compile(r"[-*+] (?![-*+] |\d+[.)] )(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
+_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+")
+_NOT_WORDING = re.compile(r"['_]|[.。;；]\Z")
+
+
+class Unit(NamedTuple):
+    """An entry or a part, wherever it stands."""
+
+    source: str
+    kind: str
+    digest: int
+    """Of the source, but for its list marker."""
+    salt: int
+    """The digest mixed with the opening of the parent, to tell equal parts of different entries apart."""
+    offset: int
+    """Lines from the start of its piece."""
+    depth: int
+
+
+class Placed(NamedTuple):
+    unit: Unit
+    line: int
+    heading: int
+    """A checksum of the heading above; 0 if there is none."""
+
+
+Cut = dict[int, Placed]
+"""In the file's order, by a key that stays the same while a unit keeps its text and its heading."""
+
+
+def digest_of(source: str) -> int:
+    data = without_marker(source.replace("\r\n", "\n")).rstrip().encode("utf-8", "surrogatepass")
+    return int.from_bytes(hashlib.blake2b(data, digest_size=7).digest())
+
+
+def without_marker(source: str) -> str:
+    marker = _MARKER.match(source)
+    return source[marker.end() :] if marker else source
+
+
+def text_of(source: str) -> str:
+    """A past version's text, in the form of `Entry.text`."""
+    return without_marks(without_marker(source))
+
+
+def statement_of(source: str) -> str:
+    """What a unit says, without the marks and fields that curation adds."""
+    if ("\n" in source or "(" in source or "（" in source) and (":" in source or "：" in source):
+        fields = read_fields(source, 0, len(source))
+        # The other two fields are written by agents too, and belong to what is said.
+        added = [fields[name] for name in ("source", "expires") if name in fields]
+        for field in sorted(added, key=lambda field: -field.start):
+            source = source[: field.start] + source[field.end :]
+    return text_of(source).strip()
+
+
+def wording_of(statement: str) -> int:
+    return int(wording_hash(_NOT_WORDING.sub("", statement)), 16)
+
+
+def is_followed(entry: Entry) -> bool:
+    """Whether an entry has a lineage of its own. Parts of logs, and fields, go with their entry."""
+    if entry.parent is None:
+        return True
+    if entry.document.is_log or not is_followed(entry.parent):
+        return False
+    fields = [entry.parent.fields.get(name) for name in ("source", "expires")]
+    return not any(field and field.start <= entry.start < field.value_start for field in fields)
+
+
+class Cutter:
+    """Remembers the pieces of each file's last version."""
+
+    def __init__(self) -> None:
+        self._pieces: dict[str, dict[str, tuple[Unit, ...]]] = {}
+
+    def cut(self, name: str, text: str, place: Place) -> Cut:
+        known, seen = self._pieces.get(name, {}), {}
+        found: Cut = {}
+        line, heading = 1, 0
+        for piece in _split(text.replace("\r\n", "\n"), place):
+            units = known.get(piece)
+            if units is None:
+                units = _parse(name, piece, place)
+            seen[piece] = units
+            if piece.startswith("#") and place.role is not Role.LOG:
+                heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))
+            for unit in units:
+                key = unit.salt ^ heading
+                while key in found:
+                    key += 1
+                found[key] = Placed(unit, line + unit.offset, heading)
+            line += piece.count("\n") + 1
+        self._pieces[name] = seen
+        return found
+
+
+def _split(text: str, place: Place) -> list[str]:
+    boundary = _BEFORE_ITEM
+    if place.role is Role.LOG and ("\n#" in text or text.startswith("##")):
+        if "\n# " in text:
+            return [text]
+        boundary = _BEFORE_SECTION
+    front = read_front_matter(uniform(text)) if text.startswith("---") else None
+    if front and place.role is Role.NOTE and ("name" in front.values or "description" in front.values):
+        return [text]
+    start = front.end if front else 0
+    pieces = boundary.split(text[start:])
+    pieces[0] = text[:start] + pieces[0]
+    return list(_rejoined(pieces)) if "```" in text or "~~~" in text or "<!--" in text else pieces
+
+
+def _rejoined(pieces: list[str]) -> Iterator[str]:
+    """The pieces, joined again where a split fell inside a fence or a comment."""
+    held: list[str] = []
+    fence, in_comment = "", False
+    for piece in pieces:
+        held.append(piece)
+        if "```" in piece or "~~~" in piece:
+            for run, rest in _FENCE.findall(piece):
+                if not fence:
+                    fence = run
+                elif run.startswith(fence) and not rest.strip():
+                    fence = ""
+        if in_comment or "<!--" in piece:
+            opening, closing = piece.rfind("<!--"), piece.rfind("-->")
+            in_comment = opening > closing or (in_comment and closing < 0)
+        if not fence and not in_comment:
+            yield "\n".join(held)
+            held = []
+    if held:
+        yield "\n".join(held)
+
+
+def _parse(name: str, piece: str, place: Place) -> tuple[Unit, ...]:
+    if _SIMPLE_ITEM.fullmatch(piece):
+        digest = digest_of(piece)
+        return (Unit(piece.rstrip(), Kind.ITEM.value, digest, digest, 0, 0),)
+    document = Document(name, piece.encode("utf-8", "replace"), place)
+    return tuple(unit for entry in document.entries for unit in _units(entry, 0, 0))
+
+
+def _units(entry: Entry, depth: int, salt: int) -> Iterator[Unit]:
+    source = entry.source
+    digest = digest_of(source)
+    yield Unit(source, entry.kind.value, digest, digest ^ salt, entry.line - 1, depth)
+    if not entry.document.is_log:
+        for part in filter(is_followed, entry.parts):
+            yield from _units(part, depth + 1, zlib.crc32(source[:20].encode()) << 8)
