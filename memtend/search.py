@@ -145,10 +145,7 @@ def _excerpt(query: Query, text: str) -> tuple[str, tuple[Span, ...]]:
     """The stretch of a masked text that shows most of the query, and where the terms are in it."""
     text = one_line(regular(text))
     if len(text) > _EXCERPT:
-        lower = text.lower()
-        starts = {max(0, start - _EXCERPT // 5) for start, _end in query.spans(lower)[:30]}
-        start = max(sorted(starts) or [0], key=lambda start: query.score(lower[start : start + _EXCERPT]))
-        start = min(start, len(text) - _EXCERPT)
+        start = min(query.best_window(text.lower(), _EXCERPT)[0], len(text) - _EXCERPT)
         text = "…" * (start > 0) + text[start : start + _EXCERPT] + "…" * (start + _EXCERPT < len(text))
     return text, tuple(query.spans(text.lower()))
 
@@ -235,7 +232,11 @@ def _search_conversations(
             if len(scored) >= limit:
                 break
             for passage in conversations.passages(expression, filters.host, span, limit * 2 + 50):
-                if score := query.score(_searchable(_with_files(passage))):
+                text = _searchable(_with_files(passage))
+                if score := query.score(text):
+                    # A long turn holds many words by chance. Those that stand together mean more.
+                    if len(query.terms) > 1 or query.terms[0].divisible:
+                        score = (score + query.best_window(text, _EXCERPT)[1]) / 2
                     ranked = (score + _timely(query, passage.date.date()), passage)
                     scored.setdefault((passage.date, passage.text), ranked)
     best_first = sorted(scored.values(), key=lambda item: -item[0])

@@ -19,7 +19,9 @@ _PATCH = re.compile(r"\*\*\* Begin Patch.*?\*\*\* End Patch", re.S)
 _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.M)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n(.*?)\n\s*\1(?=\n|$)", re.S)
+_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.)*+)"')
 _VIEWERS = frozenset({"cat", "head", "tail", "sed", "nl", "less", "more", "bat", "type", "get-content"})
+_PATH_NAMES = ("file_path", "path", "filePath", "absolute_path", "notebook_path", "file")
 _LONGEST_COMMAND = 50_000
 
 
@@ -42,7 +44,7 @@ def _first(arguments: Any, *names: str) -> Any:
 def _path(arguments: Any) -> str:
     if "memory_name" in arguments:
         return f".serena/memories/{arguments['memory_name'].removesuffix('.md')}.md"
-    return str.strip(_first(arguments, "file_path", "path", "filePath", "absolute_path", "notebook_path"))
+    return str.strip(_first(arguments, *_PATH_NAMES))
 
 
 def _read(arguments: Any) -> list[Access]:
@@ -108,6 +110,8 @@ def _shell(arguments: Any) -> list[Access]:
         return _patches(script)
     if ".md" not in script or len(script) > _LONGEST_COMMAND:
         return []
+    if "tools.exec_command(" in script:
+        script = "\n".join(_ESCAPE.sub(_unescape, command) for command in _SCRIPTED_COMMAND.findall(script))
     bodies = iter([match[3] for match in _HEREDOC.finditer(script)])
     folder, printed, accesses = _first(arguments, "workdir") or "", "", []
     for program, *words in _simple_commands(_HEREDOC.sub(r" <<< \2", script)):
@@ -135,7 +139,7 @@ def _within(folder: str, path: str) -> str:
 
 
 _TOOLS: dict[str, Callable[[Any], list[Access]]] = {
-    **dict.fromkeys(("read", "read_file", "read_memory"), _read),
+    **dict.fromkeys(("read", "read_file", "read_memory", "open_document"), _read),
     "read_many_files": _read_many,
     **dict.fromkeys(("write", "write_file", "write_to_file", "write_memory"), _write),
     **dict.fromkeys(("edit", "multiedit", "notebookedit", "replace", "replace_in_file"), _edit),

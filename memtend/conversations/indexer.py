@@ -21,6 +21,13 @@ _COMMIT_EVERY = 64 << 20
 _LONGEST_TURN = 1_000_000
 
 
+class StoppedError(Exception):
+    """Carries what the progress callback raised past the handlers for damage."""
+
+    def __init__(self, reason: BaseException) -> None:
+        self.reason = reason
+
+
 class Found(NamedTuple):
     reader: Reader
     candidate: Candidate
@@ -79,7 +86,7 @@ class Indexer:
             self._done = end
         self._db.commit()
         if work:
-            self._progress(self._total, self._total)
+            self._pause()
 
     def _is_ours(self, path: str, found: Found, strangers: dict[str, str]) -> bool:
         """Other projects' transcripts are remembered by a hash, so that each is opened only once."""
@@ -96,9 +103,9 @@ class Indexer:
         """The index is consistent here, so what has been read is kept even if the caller cancels."""
         try:
             self._progress(self._done, self._total)
-        except BaseException:
+        except BaseException as reason:
             self._db.commit()
-            raise
+            raise StoppedError(reason) from reason
         # Early commits are small, so that a search meanwhile finds the newest conversations.
         if self._done - self._committed >= min(self._committed + 1, _COMMIT_EVERY):
             self._db.commit()

@@ -2,9 +2,10 @@
 
 import calendar
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import islice
 
 from memtend.conversations.terms import UNSPACED, regular, tokens
 
@@ -12,6 +13,7 @@ Span = tuple[int, int]
 
 _MOST_TERMS = 32
 _MOST_KEYWORDS = 3
+_WINDOWS_PER_PIECE = 4
 _LONGEST_WORD = 4
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _LETTER = rf"[^\W_{UNSPACED}]"
@@ -113,7 +115,7 @@ class Query:
         found = total = bonus = 0.0
         for term in self.terms:
             share = term.share_in(text)
-            if share < 0.5 and not self.is_question:
+            if not self.is_question and share < (1 if len(term.text) <= _LONGEST_WORD else 0.6):
                 return 0
             found, total = found + share * term.weight, total + term.weight
             bonus += share == 1 and term.text in text
@@ -136,6 +138,18 @@ class Query:
                 start, end = merged[-1][0], max(end, merged.pop()[1])
             merged.append((start, end))
         return merged
+
+    def best_window(self, text: str, length: int) -> tuple[int, float]:
+        """The start and score of the stretch of a lower-cased text that answers best."""
+        starts = {
+            max(0, match.start() - length // 5)
+            for term in self.terms
+            for match in islice(term.pattern.finditer(text), _WINDOWS_PER_PIECE * len(term.pieces))
+        }
+        # Where no stretch holds every keyword, the best holds as many as it can.
+        loose = replace(self, is_question=True)
+        scored = ((start, loose.score(text[start : start + length])) for start in sorted(starts))
+        return max(scored, key=lambda window: window[1], default=(0, 0))
 
     def expressions(self) -> list[str]:
         """FTS5 expressions, the strictest first."""
@@ -187,7 +201,7 @@ def parse_query(text: str, today: date) -> Query:
         # What the fillers leave of a Chinese sentence has stray particles between its words.
         words = [word for word in words if len(word[0]) > 1 or not word[1]] or words
     terms = quoted + [
-        Term(word[:64], divisible=len(word) > (2 if is_question else _LONGEST_WORD))
+        Term(word[:64], divisible=len(word) > (2 if is_question else 3))
         if unspaced
         else Term(
             _ENDING.sub("", word) if is_question and word.isalpha() else word, inside_words=not is_question

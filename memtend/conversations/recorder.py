@@ -1,6 +1,7 @@
 """Turning one transcript's records into turns and file accesses, masked before anything is kept."""
 
 import re
+import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -89,6 +90,8 @@ class Recorder:
         self._lens = lens
         self._said: dict[int, list[Said]] = {}
         self._touches: list[Touch] = []
+        # Masking is the dearest step, and a text often comes twice in a row.
+        self._cleaned = "", ""
 
     def take(self) -> tuple[dict[int, list[Said]], list[Touch]]:
         """What was recorded since the last call: messages by turn, and successful touches."""
@@ -97,11 +100,15 @@ class Recorder:
         return taken
 
     def _clean(self, text: str) -> str:
+        if text == self._cleaned[0] or text == "":
+            return self._cleaned[1] if text else ""
+        whole = text
         if len(text) > LONGEST_TEXT:
             self.state.oversized += 1
             # Cut at a space where there is one, so that no half of a secret escapes the mask.
             text = text[:LONGEST_TEXT].rsplit(None, 1)[0] if text[:LONGEST_TEXT].strip() else ""
-        return self._lens.mask(_storable(text))
+        self._cleaned = whole, self._lens.mask(_storable(text))
+        return self._cleaned[1]
 
     def _time(self, stamp: Any) -> float:
         """A record without a readable time has that of the one before."""
@@ -148,7 +155,7 @@ class Recorder:
 
     def _is_new(self, text: str, role: str) -> bool:
         """Some hosts record one message in two or three ways."""
-        mark = f"{role} {len(text)} {text[:40]} {text[-40:]}"
+        mark = f"{role} {zlib.crc32(text.encode())}"
         if not text or mark == self.state.last_said:
             return False
         self.state.last_said = mark

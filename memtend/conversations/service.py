@@ -13,7 +13,7 @@ from typing import TypeVar
 from memtend.conversations import lookup
 from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.database import DamagedIndexError, Database
-from memtend.conversations.indexer import Found, Indexer, find_transcripts
+from memtend.conversations.indexer import Found, Indexer, StoppedError, find_transcripts
 from memtend.conversations.kept import Kept, masked
 from memtend.conversations.links import Linker, Timelines
 from memtend.conversations.model import Coverage, Message, Passage, Progress, Transcript, Turn
@@ -63,6 +63,8 @@ class Conversations:
                 except DamagedIndexError:
                     self._damaged = True
                     self._update(checkouts, found, progress)
+        except StoppedError as stopped:
+            raise stopped.reason from None
         except (OSError, DamagedIndexError) as error:
             self._report(error)
 
@@ -156,7 +158,10 @@ class Conversations:
 
         @functools.lru_cache(maxsize=4096)
         def is_memory(name: str) -> bool:
-            return name in documents or classify(name) is not None
+            if name in documents or classify(name):
+                return True
+            # A note in a host's folder may have been renamed or deleted since.
+            return os.path.isabs(name) and self._project.scope.place_of(Path(name)) is not None
 
         return Lens(self._masker(), name_of, is_memory)
 
