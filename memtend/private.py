@@ -23,6 +23,8 @@ class Orphan:
     folder: Path
     old_root: str
     certain: bool
+    declined: bool
+    """The person has said that this project is another one."""
 
 
 def _fingerprints(documents: Iterable[Document]) -> list[str]:
@@ -71,8 +73,14 @@ class PrivateData:
                 continue
             shared = len(ours & theirs)
             if shared and not os.path.exists(old_root) and (same_folder or shared * 2 >= len(theirs)):
-                found.append(Orphan(file.parent, old_root, certain=same_folder))
+                found.append(Orphan(file.parent, old_root, same_folder, self._refusal(file.parent).exists()))
         return found
+
+    def _refusal(self, orphan_folder: Path) -> Path:
+        return orphan_folder / f"declined-by-{self.folder.name}"
+
+    def decline(self, orphan: Orphan) -> None:
+        self._refusal(orphan.folder).touch()
 
     def adopt(self, orphan: Orphan, documents: Iterable[Document]) -> None:
         """Take over an orphan's data. What was stored under the new path is set aside, not deleted."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from memtend.errors import BadInputError
 from memtend.git import Git, GitError
 from memtend.i18n import _
-from memtend.private import PrivateData
+from memtend.private import Orphan, PrivateData
 from memtend.secrets import mask
 from memtend.settings import PROJECT_FOLDER, load_settings
 from memtend.store import ledger
@@ -75,6 +75,12 @@ class Project:
 
     def _ledgers(self) -> list[Path]:
         return [*([self.shared_ledger] if self.scope.allows(self.shared_ledger) else []), self.private_ledger]
+
+    def adopt(self, orphan: Orphan) -> None:
+        self.private.adopt(orphan, self.store.documents.values())
+        # The services have read the private data that is now set aside.
+        with self._creating:
+            self._services.clear()
 
     def ensure_private(self) -> Path:
         """The private data folder, created if need be."""

@@ -125,8 +125,8 @@ def _publish(project: Project, pending: Pending, commit: str) -> None:
             # Their commit may hold what we staged, so the index stays as it is.
             cause = _("Someone else committed at the same moment.")
             raise RefusedError("head_moved", cause, _("Commit again.")) from error
-        absent = ("0", "0" * len(commit), "0")
-        old = b"".join(_index_line(*listing.get(name, absent)[:2], name) for name in names)
+        rows = {name: listing.get(name, ["0", "0" * len(commit)]) for name in names}
+        old = b"".join(_index_line(row[0], row[1], name) for name, row in rows.items())
         git.write("update-index", "-z", "--index-info", stdin=old)
         raise
 

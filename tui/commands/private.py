@@ -40,7 +40,7 @@ def adopt(session: Session, old_path: str | None) -> None:
         cause = _("This memory resembles what was at: {paths}.").format(paths=paths)
         raise BadInputError("ambiguous_project", cause, _("Give one of these paths."))
     if not session.dry_run:
-        project.private.adopt(chosen[0], documents)
+        project.adopt(chosen[0])
     message = _("Would adopt the data of {path}.") if session.dry_run else _("Adopted the data of {path}.")
     session.tell(message.format(path=chosen[0].old_root))
     session.show({"operation": None, "diff": "", "commit": None, "old_path": chosen[0].old_root}, "")

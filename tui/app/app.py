@@ -1,0 +1,95 @@
+"""The app: it wires the workspace, the keymap and the screens together."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import BindingType
+from textual.theme import Theme
+
+from memtend.errors import MemtendError
+from memtend.i18n import _
+from memtend.project import Project
+from memtend.secrets import mask
+from memtend.text import visible
+from tui.app.jobs import Jobs
+from tui.app.keymap import Keymap
+from tui.app.main.screen import MainScreen
+from tui.app.screen import KeyedScreen
+from tui.app.themes import THEMES
+from tui.app.workspace import Workspace
+from widgets.palette import palette
+from widgets.panel import Panel
+
+
+class MemtendApp(App[str], inherit_bindings=False):
+    """Its result is "demo" if the person asked for the demo instead."""
+
+    TITLE = "memtend"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+q", "quit")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-high")]  # noqa: RUF012
+
+    def __init__(self, project: Project, first_action: str | None = None) -> None:
+        super().__init__()
+        self.keymap = Keymap(project.settings.keys)
+        self.jobs = Jobs(self.report)
+        self.workspace = Workspace(project, self.jobs)
+        self.first_action = first_action
+        self.faults: list[Exception] = []
+        """Unexpected errors, which were shown instead of ending the app."""
+        self.animation_level = "none"
+        for theme in THEMES:
+            self.register_theme(theme)
+        if project.settings.theme not in self.available_themes:
+            message = _("There is no theme “{name}”. Use one of: {names}.")
+            names = ", ".join(self.available_themes)
+            project.settings.problems.append(message.format(name=project.settings.theme, names=names))
+        self.theme = project.settings.theme if project.settings.theme in self.available_themes else "dark"
+        self.console.push_theme(palette(self.current_theme, no_color=self.no_color))
+
+    def get_default_screen(self) -> MainScreen:
+        return MainScreen(self)
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._repaint, immediate=True)
+
+    def on_unmount(self) -> None:
+        self.workspace.close()
+
+    def _repaint(self, theme: Theme) -> None:
+        self.console.pop_theme()
+        self.console.push_theme(palette(theme, no_color=self.no_color))
+        for screen in self.screen_stack:
+            for panel in screen.query(Panel):
+                panel.notify_style_update()
+            screen.refresh(layout=True)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Keys are handled here, each to its end before the next. With bindings, a reason typed quickly
+        # after `x` would reach the main screen before the dialog opens, and run as commands.
+        if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, KeyedScreen):
+            try:
+                if await self.screen.take_key(event):
+                    return
+            except Exception as error:
+                self.report(error)
+                return
+        await super().on_event(event)
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, MemtendError):
+            self.warn(str(error))
+            return
+        self.faults.append(error)
+        message = _("memtend hit an internal error: {error}. Your files are intact; please report it.")
+        self.warn(message.format(error=repr(error)))
+
+    def warn(self, message: str) -> None:
+        names = self.workspace.project.settings.private_names
+        self.call_next(
+            partial(self.notify, visible(mask(message, names)), severity="warning", timeout=9, markup=False)
+        )

@@ -1,0 +1,112 @@
+"""A store laid out in four panes."""
+
+from collections.abc import Callable, Collection, Iterator
+from datetime import date
+
+from memtend.i18n import N_, _
+from memtend.settings import Settings
+from memtend.store.budgets import Budget, budgets
+from memtend.store.columns import is_pinned
+from memtend.store.layouts import Role
+from memtend.store.load import reading_order
+from memtend.store.model import Column, Document, Entry
+from memtend.store.store import Store
+from widgets.row_list import Divider
+
+COLUMN_NAMES = {
+    Column.INDEX: N_("Index"),
+    Column.EXPERIENCE: N_("Experience"),
+    Column.STATE: N_("State"),
+    Column.LOG: N_("Logs"),
+}
+
+Row = Entry | Divider
+
+
+class Board:
+    """Built off the UI's thread, since it looks at every entry."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store = store
+        self.columns: dict[Column, list[Entry]] = {column: [] for column in Column}
+        self.pinned: set[Entry] = set()
+        for document in sorted(store.documents.values(), key=lambda d: reading_order(d.name, d.place.role)):
+            starts = document.place.role in (Role.INDEX, Role.INSTRUCTIONS)
+            for entry in document.entries:
+                column = store.column(entry)
+                self.columns[column].append(entry)
+                if starts and is_pinned(entry):
+                    self.pinned.add(entry)
+                    if column is not Column.INDEX:
+                        self.columns[Column.INDEX].append(entry)
+        self.columns[Column.LOG].sort(
+            key=lambda entry: (entry.date or date.min, entry.file, entry.start), reverse=True
+        )
+        self.budgets: dict[Document, Budget] = {}
+        for budget in sorted(budgets(store, settings.budgets), key=lambda budget: budget.used / budget.limit):
+            self.budgets[budget.document] = budget
+        self.unindexed = [document.entries[0] for document in store.unindexed if document.entries]
+        self.past_cut = {entry for budget in self.budgets.values() for entry in budget.past_cut}
+        self._whole = {column: list(self._rows(column, None, ())) for column in Column}
+
+    @property
+    def tightest_budget(self) -> Budget | None:
+        return max(self.budgets.values(), key=lambda budget: budget.used / budget.limit, default=None)
+
+    def short_name(self, document: Document) -> str:
+        """A file's name without its memory folder, unless that would be ambiguous."""
+        folder = document.place.folder
+        inner = document.name.removeprefix(f"{folder}/") if folder else document.name
+        return f"{folder.rpartition('/')[2]}/{inner}" if "agent-memory" in folder else inner
+
+    def rows(
+        self, column: Column, keep: Callable[[Entry], bool] | None, opened: Collection[str]
+    ) -> list[Row]:
+        """A pane's rows: the entries that `keep` passes, and the parts of those that are `opened`."""
+        return list(self._rows(column, keep, opened)) if keep or opened else self._whole[column]
+
+    def _rows(
+        self, column: Column, keep: Callable[[Entry], bool] | None, opened: Collection[str]
+    ) -> Iterator[Row]:
+        document, was_cut = None, False
+        for entry in filter(keep, self.columns[column]):
+            if column is not Column.LOG and entry.document is not document:
+                if not entry.document.is_topic:
+                    yield Divider(self.short_name(entry.document), "muted")
+                elif not (
+                    document and document.is_topic and document.path.parent == entry.document.path.parent
+                ):
+                    yield Divider(f"{entry.document.path.parent.name}/", "muted")
+                document, was_cut = entry.document, False
+            if (entry in self.past_cut) != was_cut:
+                was_cut = not was_cut
+                yield Divider(_("── not loaded below ──") if was_cut else _("── loaded again ──"), "caution")
+            yield from _with_parts(entry, opened) if opened else (entry,)
+        if column is Column.INDEX:
+            yield from self._index_footer(keep)
+
+    def _index_footer(self, keep: Callable[[Entry], bool] | None) -> Iterator[Row]:
+        if unindexed := list(filter(keep, self.unindexed)):
+            yield Divider(_("── no index line ──"), "caution")
+            yield from unindexed
+        if self.budgets and keep is None:
+            yield Divider(_("── loaded at the start ──"))
+            for budget in sorted(self.budgets.values(), key=lambda budget: -budget.used / budget.limit):
+                style = "caution" if budget.used > budget.limit else "faint"
+                yield Divider(self.short_name(budget.document), style, budget_text(budget))
+
+
+def _with_parts(entry: Entry, opened: Collection[str]) -> Iterator[Entry]:
+    yield entry
+    if entry.id in opened:
+        for part in entry.parts:
+            yield from _with_parts(part, opened)
+
+
+def budget_text(budget: Budget) -> str:
+    def compact(number: int) -> str:
+        if number >= 1_000_000:
+            return f"{number / 1_000_000:.1f}".removesuffix(".0") + "M"
+        return f"{number / 1000:.1f}".removesuffix(".0") + "k" if number >= 1000 else str(number)
+
+    return f"{compact(budget.used)}/{compact(budget.limit)}"

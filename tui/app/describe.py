@@ -1,0 +1,177 @@
+"""Entries, findings and revisions in words and signs. All foreign text passes `workspace.shown` here."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from rich.text import Text
+
+from memtend.history.model import Basis, BasisKind, Confidence, Revision, Via
+from memtend.i18n import N_, _
+from memtend.review.model import Answer, AnswerState, Finding, Level, SelfCheck
+from memtend.store.model import Column, Entry
+from memtend.store.outline import Kind
+from memtend.text import one_line
+from tui.app.workspace import Workspace
+from widgets.paragraphs import Paragraph, joined, labelled, prose, safe, say
+
+LEVEL_SIGNS = {Level.ERROR: ("‼", "bad"), Level.WARNING: ("!", "caution"), Level.NOTE: ("·", "muted")}
+ANSWER_SIGNS = {
+    AnswerState.ANSWERED: ("✓", "good"),
+    AnswerState.SUGGESTED: ("?", "caution"),
+    AnswerState.MISSING: ("✗", "bad"),
+}
+QUESTIONS = (N_("From where?"), N_("Expires when?"), N_("Which line?"))
+CONFIDENCE = {
+    Confidence.EXACT: N_("exact"),
+    Confidence.LIKELY: N_("likely"),
+    Confidence.POSSIBLE: N_("possible"),
+}
+_CONFIDENCE_STYLES = {Confidence.EXACT: "good", Confidence.LIKELY: "code", Confidence.POSSIBLE: "caution"}
+BASIS_KINDS = {
+    BasisKind.STATED: N_("stated"),
+    BasisKind.CONVERSATION: N_("conversation"),
+    BasisKind.LOG: N_("log"),
+    BasisKind.COMMIT: N_("commit"),
+}
+_FILES_NAMED = 4
+
+
+def day(moment: datetime | date | None) -> str:
+    return moment.strftime("%Y-%m-%d") if moment else _("unknown")
+
+
+def confidence_text(confidence: Confidence) -> Text:
+    return safe(_(CONFIDENCE[confidence]), _CONFIDENCE_STYLES[confidence])
+
+
+def revision_name(revision: Revision) -> str:
+    if revision.commit:
+        return revision.commit[:7]
+    return _("snapshot") if revision.via is Via.SNAPSHOT else _("uncommitted")
+
+
+def revision_line(workspace: Workspace, revision: Revision, *, subject: bool = True) -> Text:
+    pieces = [(revision_name(revision), "accent")]
+    if revision.date:
+        when = _("first seen {date}") if revision.via is Via.SNAPSHOT else "{date}"
+        pieces.append((" " + when.format(date=day(revision.date)), "muted"))
+    if revision.author:
+        pieces.append((" " + workspace.shown(revision.author), "primary"))
+    if revision.agent:
+        pieces.append((f" + {revision.agent}", "code"))
+    if subject and revision.subject:
+        pieces.append(("  " + workspace.shown(revision.subject), ""))
+    return joined(*pieces)
+
+
+def status_sign(workspace: Workspace, entry: Entry) -> tuple[str, str]:
+    if workspace.store.invalidity(entry):
+        return "✗", "bad"
+    findings = workspace.findings_of(entry)
+    if findings and findings[0].level is not Level.NOTE:
+        return LEVEL_SIGNS[findings[0].level]
+    check = workspace.standing.checks.get(entry.id)
+    if check and check.is_asset and not entry.document.is_log:
+        return "✓", "good"
+    return ("·", "muted") if findings else (" ", "")
+
+
+def entry_row(workspace: Workspace, entry: Entry, pane: Column | None = None) -> Paragraph:
+    """An entry as one row of a pane or, without `pane`, of another list."""
+    store = workspace.store
+    style = "struck" if store.invalidity(entry) else ""
+    body = safe(workspace.shown(entry.title)[:300], style)
+    if entry.parent is not None and pane is not None:
+        depth = sum(1 for _ancestor in _ancestors(entry))
+        return Paragraph(body, joined(status_sign(workspace, entry), (" " + "  " * depth + "└ ", "faint")))
+    if entry.document.is_log:
+        stamp = entry.date.strftime("%m-%d ") if entry.date else ""
+        return Paragraph(body, joined(*([("✗", "bad")] if style else []), (stamp, "faint")))
+    kind = ("★", "accent") if entry in workspace.board.pinned else (" ", "")
+    if store.placement(entry).guessed and (pane is not Column.INDEX or kind[0] == " "):
+        kind = ("?", "faint")
+    return Paragraph(body, joined(status_sign(workspace, entry), kind))
+
+
+def _ancestors(entry: Entry) -> Iterator[Entry]:
+    while entry.parent is not None:
+        entry = entry.parent
+        yield entry
+
+
+def entry_body(workspace: Workspace, entry: Entry, *, context: bool = True) -> Iterator[Paragraph]:
+    """The entry in full, under its headings and lead-in."""
+    headings = [
+        *entry.headings,
+        *(ancestor.title for ancestor in _ancestors(entry) if ancestor.kind is Kind.ITEM),
+    ]
+    if context and headings:
+        yield Paragraph(safe(workspace.shown(" › ".join(headings)), "faint"), wraps=False)
+    if entry.lead_in and (context or entry.kind is Kind.ROW):
+        yield from prose(workspace.shown(entry.lead_in), "muted")
+    text = workspace.shown(entry.text)
+    if entry.kind is Kind.ITEM:
+        text = _outdented(text)
+    if not workspace.complete:
+        # Pygments is not loaded until the first screen stands.
+        yield from prose(text)
+        return
+    from widgets.highlight import markdown
+
+    yield from markdown(text, "struck" if workspace.store.invalidity(entry) else "")
+
+
+def _outdented(text: str) -> str:
+    """An item without its marker: the lines under it lose the marker's indent too."""
+    first, *rest = text.split("\n")
+    indent = min((len(line) - len(line.lstrip(" ")) for line in rest if line.strip()), default=0)
+    return "\n".join([first, *(line[indent:] for line in rest)])
+
+
+def finding_lines(workspace: Workspace, finding: Finding, *, full: bool) -> list[Paragraph]:
+    sign, style = LEVEL_SIGNS[finding.level]
+    message = (workspace.shown(finding.message), "" if finding.level is Level.NOTE else style)
+    if not full:
+        return [
+            labelled(
+                sign, 2, message, (" " + workspace.shown(one_line(finding.evidence)), "muted"), style=style
+            )
+        ]
+    evidence = [
+        labelled("", 2, (line, "muted")) for line in workspace.shown(finding.evidence).split("\n") if line
+    ]
+    return [
+        labelled(sign, 2, message, style=style),
+        *evidence,
+        labelled("  →", 4, workspace.shown(finding.action)),
+    ]
+
+
+def answers(check: SelfCheck) -> tuple[Answer, Answer, Answer]:
+    return check.source, check.expires, check.location
+
+
+def questions_line(check: SelfCheck) -> Paragraph:
+    pieces: list[tuple[str, str]] = []
+    for question, answer in zip(QUESTIONS, answers(check), strict=True):
+        pieces += [ANSWER_SIGNS[answer.state], (f"\xa0{_(question)}".replace(" ", "\xa0") + "   ", "muted")]
+    return say(*pieces)
+
+
+def basis_line(workspace: Workspace, basis: Basis) -> Text:
+    where = basis.ref[:7] if basis.kind is BasisKind.COMMIT else day(basis.date) if basis.date else ""
+    line = joined((_(BASIS_KINDS[basis.kind]) + " ", "muted"))
+    if where and basis.kind is not BasisKind.STATED:
+        line.append(f"{where} ", "accent")
+    line.append_text(safe(workspace.shown(basis.title)))
+    if basis.confidence is not Confidence.EXACT:
+        line.append_text(joined((" (", "faint"), confidence_text(basis.confidence), (")", "faint")))
+    return line
+
+
+def commit_files_line(files: tuple[str, ...]) -> Paragraph:
+    more = f" +{len(files) - _FILES_NAMED}" if len(files) > _FILES_NAMED else ""
+    names = ", ".join(file.rpartition("/")[2] for file in files[:_FILES_NAMED])
+    return Paragraph(
+        joined((_("Files:") + " ", "muted"), (names, "faint")), wraps=False, tail=safe(more, "faint")
+    )

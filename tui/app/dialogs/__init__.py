@@ -1,0 +1,1 @@
+"""Dialogs. Each one that writes shows its diff first."""

@@ -1,0 +1,43 @@
+"""The keys of the screen underneath, and what the signs mean."""
+
+from collections.abc import Iterator
+
+from memtend.i18n import N_, _
+from tui.app.dialogs.base import Reader
+from tui.app.keymap import GROUPS
+from tui.app.screen import KeyedScreen
+from widgets.paragraphs import Paragraph, labelled, say
+
+_KEY_WIDTH = 20
+_SIGNS = (
+    ("✓", "good", N_("An asset: all three questions have an answer. Any other entry is a liability.")),
+    ("✗", "bad", N_("Marked invalid.")),
+    ("‼ ! ·", "caution", N_("A finding: proved, likely, or only a hint.")),
+    ("?", "muted", N_("The column is a guess from the wording.")),
+    ("★", "accent", N_("A pinned rule.")),
+    ("→", "key", N_("Linked to the entry under the cursor.")),
+    ("◇", "key", N_("Selected.")),
+)
+
+
+class HelpDialog(Reader):
+    def __init__(self, opener: KeyedScreen) -> None:
+        super().__init__(opener, _("Help"), _lines(opener))
+        self.handlers["help"] = self.close
+
+
+def _lines(screen: KeyedScreen) -> Iterator[Paragraph]:
+    for group, actions in GROUPS.items():
+        if offered := [action for action in actions if action.name in screen.handlers]:
+            yield say((_(group), "heading"))
+            for action in offered:
+                keys = " ".join(screen.keymap.keys(action.name)) or f"({screen.keymap.key('palette')})"
+                yield labelled(
+                    f"  {keys}", _KEY_WIDTH, _(action.description), (f"  {action.name}", "faint"), style="key"
+                )
+            yield Paragraph()
+    yield say((_("Signs"), "heading"))
+    for sign, style, meaning in _SIGNS:
+        yield labelled(f"  {sign}", _KEY_WIDTH, _(meaning), style=style)
+    yield Paragraph()
+    yield say((_("To change a key, set the action's grey name under [keys] in config.toml."), "muted"))

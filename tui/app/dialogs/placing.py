@@ -1,0 +1,58 @@
+"""Dialogs that change where an entry stands: move, reclassify and pin."""
+
+from functools import partial
+
+from memtend.edits.add import destinations
+from memtend.edits.move import plan_move, plan_pin, plan_reclassify
+from memtend.i18n import _
+from memtend.store.model import Column, Entry
+from tui.app.board import COLUMN_NAMES
+from tui.app.dialogs.asking import ask, subject
+from tui.app.dialogs.plan import Field, Form
+from tui.app.editing import Editing
+
+
+def _other_column(editing: Editing, entry: Entry) -> Column:
+    is_rule = editing.workspace.store.column(entry) is Column.EXPERIENCE
+    return Column.STATE if is_rule else Column.EXPERIENCE
+
+
+async def move(editing: Editing, entries: list[Entry]) -> None:
+    store, project = editing.workspace.store, editing.project
+    other = _other_column(editing, entries[0])
+    own = Column.EXPERIENCE if other is Column.STATE else Column.STATE
+    files = [
+        file
+        for file in dict.fromkeys(destinations(store, own) + destinations(store, other))
+        if file != entries[0].file
+    ]
+    form = Form(
+        _("Move"),
+        _("move"),
+        lambda values: plan_move(project, entries, str(project.root / values["to"])),
+        [Field("to", _("To"), next(iter(files), ""), required=True, choices=files)],
+        subject(editing, entries),
+        alternatives={"ctrl+t": (_("reclassify"), partial(editing.begin, "reclassify"))},
+    )
+    await ask(editing, entries, form)
+
+
+async def reclassify(editing: Editing, entries: list[Entry], column: Column | None = None) -> None:
+    chosen = column or _other_column(editing, entries[0])
+    heading = _("Reclassify as {column}").format(column=_(COLUMN_NAMES[chosen]))
+    form = Form(heading, _("reclassify"), lambda _values: plan_reclassify(editing.project, entries, chosen))
+    form.intro = subject(editing, entries)
+    placement = editing.workspace.store.placement(entries[0])
+    if column is None and placement.guessed:
+        label = _("confirm {column}").format(column=_(COLUMN_NAMES[placement.column]))
+        form.alternatives = {"t": (label, partial(reclassify, editing, entries, placement.column))}
+    await ask(editing, entries, form)
+
+
+async def pin(editing: Editing, entries: list[Entry]) -> None:
+    entry = entries[0]
+    unpin = entry in editing.workspace.board.pinned and editing.workspace.store.column(entry) is Column.INDEX
+    heading, verb = (_("Unpin"), _("unpin")) if unpin else (_("Pin to the top"), _("pin"))
+    form = Form(heading, verb, lambda _values: plan_pin(editing.project, entry, unpin=unpin))
+    form.intro = subject(editing, [entry])
+    await ask(editing, [entry], form)

@@ -1,0 +1,224 @@
+"""The dialog of every operation: its fields, and the diff that they would make, drawn as they are typed."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+
+from rich.cells import cell_len
+from textual.suggester import SuggestFromList
+from textual.widget import Widget
+
+from memtend.edits.plan import Plan
+from memtend.errors import BadInputError, MemtendError
+from memtend.i18n import _
+from memtend.secrets import MASK, find_secrets
+from memtend.text import visible
+from tui.app.dialogs.base import Dialog
+from tui.app.screen import Handler, KeyedScreen, call
+from widgets.bars import Bar, Hint
+from widgets.diff import diff_paragraphs
+from widgets.inputs import LineField, TextField
+from widgets.panel import Panel
+from widgets.paragraphs import Paragraph, safe, say
+from widgets.text_view import TextView
+
+Values = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    value: str = ""
+    placeholder: str = ""
+    required: bool = False
+    multiline: bool = False
+    choices: Sequence[str] = ()
+    """Up and down step through them, and they complete what is typed."""
+    remark: Paragraph | None = None
+    fixed: bool = False
+    """Shown among the fields, but not for typing."""
+
+
+@dataclass
+class Form:
+    heading: str
+    verb: str
+    planner: Callable[[Values], Plan]
+    fields: Sequence[Field] = ()
+    intro: Sequence[Paragraph] = ()
+    outro: Sequence[Paragraph] = ()
+    """Shown above the diff."""
+    alternatives: Mapping[str, tuple[str, Handler]] = field(default_factory=dict)
+    """Other ways out, by key: each has a label, and runs after the dialog has closed."""
+    done: Callable[[Plan], object] = lambda plan: None
+    conceal: Callable[[str], str] = str
+    """Hides more of the diff than masking does."""
+
+
+class PlanDialog(Dialog):
+    def __init__(self, opener: KeyedScreen, form: Form) -> None:
+        super().__init__(opener, form.heading)
+        self.form = form
+        self.outcome = TextView(id="outcome")
+        self.inputs = {spec.name: self._input(spec) for spec in form.fields if not spec.fixed}
+        self.fields = [spec for spec in form.fields if not spec.fixed]
+        self.fixed_keys = {
+            "enter": self._submit,
+            "tab": partial(self._next_field, 1),
+            "shift+tab": partial(self._next_field, -1),
+            **{key: partial(self._leave_for, action) for key, (_label, action) in form.alternatives.items()},
+        }
+        if form.fields:
+            self.fixed_keys |= {"down": partial(self._arrow, 1), "up": partial(self._arrow, -1)}
+        if any(spec.multiline for spec in form.fields):
+            self.fixed_keys |= {"ctrl+n": self._new_line, "ctrl+j": self._new_line}
+
+    def _input(self, spec: Field) -> LineField | TextField:
+        value = self.workspace.shown(spec.value)
+        widget = (TextField if spec.multiline else LineField)(value, spec.placeholder)
+        if spec.choices and isinstance(widget, LineField):
+            widget.suggester = SuggestFromList(map(visible, spec.choices))
+        widget.edited = lambda _value: self._preview()
+        return widget
+
+    def contents(self) -> Iterable[Widget]:
+        if self.form.intro:
+            intro = TextView(id="intro")
+            intro.show(chain(self.form.intro, [Paragraph()] if self.app.size.height >= 30 else []))
+            intro.can_focus = False
+            yield intro
+        width = max((cell_len(spec.label) for spec in self.form.fields), default=0) + 2
+        for spec in self.form.fields:
+            label = Bar()
+            label.show(safe(spec.label, "strong"))
+            label.styles.width = width
+            statement = Bar(classes="statement")
+            statement.show(safe(self.workspace.shown(spec.value)))
+            yield Widget(label, self.inputs.get(spec.name, statement), classes="field")
+            if spec.remark is not None:
+                remark = Bar()
+                remark.show(safe(" " * width) + spec.remark.body)
+                yield remark
+        self.outcome.can_focus = False
+        yield self.outcome
+
+    def start(self) -> None:
+        self.set_focus(next(iter(self.inputs.values()), None), scroll_visible=False)
+        self._preview()
+
+    def hints(self) -> Sequence[Hint]:
+        return [
+            ("enter", self.form.verb),
+            *((key, label) for key, (label, _action) in self.form.alternatives.items()),
+            *([("tab", _("next field"))] if len(self.inputs) > 1 else []),
+            *([("↑↓", _("choose"))] if any(spec.choices for spec in self.fields) else []),
+            *([("ctrl+n", _("new line"))] if "ctrl+n" in self.fixed_keys else []),
+            ("esc", _("cancel")),
+        ]
+
+    def moving_panel(self) -> Panel | None:
+        return self.outcome
+
+    def leaves_to_field(self, key: str) -> bool:
+        return key in ("up", "down") and isinstance(self.focused, TextField)
+
+    def _next_field(self, direction: int) -> None:
+        widgets = list(self.inputs.values())
+        if self.focused in widgets:
+            self.set_focus(
+                widgets[(widgets.index(self.focused) + direction) % len(widgets)], scroll_visible=False
+            )
+
+    def _arrow(self, direction: int) -> None:
+        spec = next((spec for spec in self.fields if self.inputs[spec.name] is self.focused), None)
+        if spec is None or not spec.choices or not isinstance(self.focused, LineField):
+            self._next_field(direction)
+            return
+        choices = list(map(visible, spec.choices))
+        position = choices.index(self.focused.value) + direction if self.focused.value in choices else 0
+        self.focused.value = choices[position % len(choices)]
+        self.focused.action_end()
+
+    def _new_line(self) -> None:
+        if isinstance(self.focused, TextField):
+            self.focused.insert("\n")
+
+    def values(self) -> dict[str, str]:
+        return {spec.name: self._unmasked(self.inputs[spec.name].value, spec.value) for spec in self.fields}
+
+    def _unmasked(self, typed: str, prefilled: str) -> str:
+        """Put back the secrets that were masked in a prefilled field."""
+        if typed == visible(self.workspace.shown(prefilled)):
+            return prefilled
+        secrets = find_secrets(prefilled, self.workspace.project.settings.private_names)
+        if not secrets or MASK not in typed:
+            return typed
+        if typed.count(MASK) != len(secrets):
+            cause = _("It is unclear which of the masked values you kept.")
+            remedy = _("Close this, press {key} to reveal them, and edit again.").format(
+                key=self.keymap.key("reveal")
+            )
+            raise BadInputError("masked", cause, remedy)
+        first, *rest = typed.split(MASK)
+        return first + "".join(
+            prefilled[s.start : s.end] + after for s, after in zip(secrets, rest, strict=True)
+        )
+
+    def _preview(self) -> None:
+        try:
+            values = self.values()
+        except MemtendError as error:
+            self._show_failure(error)
+            return
+        # What is still to be typed stands as "…", so that the diff is there from the start.
+        values |= {spec.name: "…" for spec in self.fields if spec.required and not values[spec.name].strip()}
+
+        def work() -> tuple[Plan, str]:
+            plan = self.form.planner(values)
+            return plan, self.form.conceal(plan.diff)
+
+        self.jobs.run("preview", work, self._show_plan, self._show_failure)
+
+    def _show_plan(self, planned: tuple[Plan, str]) -> None:
+        if self.is_open:
+            self.outcome.show(chain(self.form.outro, self._changes(*planned)), keep_place=True)
+
+    def _changes(self, plan: Plan, diff: str) -> Iterator[Paragraph]:
+        if any(change.private for change in plan.changes) and not diff:
+            yield say((_("No file of the project changes: this is kept in memtend's private data."), "muted"))
+        yield from diff_paragraphs(self.workspace.shown(diff), context=1)
+
+    def _show_failure(self, error: Exception) -> None:
+        if not isinstance(error, MemtendError):
+            self.memtend.report(error)
+        elif self.is_open:
+            self.outcome.show(
+                [say((self.workspace.shown(error.cause), "bad")), say(self.workspace.shown(error.remedy))]
+            )
+
+    async def _submit(self) -> None:
+        self.jobs.cancel("preview")
+        for spec in self.fields:
+            if spec.required and not self.inputs[spec.name].value.strip():
+                if self.focused is self.inputs[spec.name]:
+                    self.say(_("“{label}” is needed.").format(label=spec.label), "caution")
+                self.set_focus(self.inputs[spec.name], scroll_visible=False)
+                self._preview()
+                return
+        try:
+            plan = await self.workspace.write(partial(self.form.planner, self.values()))
+        except MemtendError as error:
+            # The dialog stays, and with it what was typed.
+            self.jobs.cancel("preview")
+            self._show_failure(error)
+            return
+        await self.close()
+        undo = "" if plan.final else " · {} {}".format(*self.keymap.hint("undo"))
+        self.opener.say(f"✓ {plan.summary}{undo}")
+        await call(partial(self.form.done, plan))
+
+    async def _leave_for(self, action: Handler) -> None:
+        await self.close()
+        await call(action)

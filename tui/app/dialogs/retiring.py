@@ -1,0 +1,94 @@
+"""Dialogs that take entries out of use: mark invalid, lift the mark, remove, prune and redact."""
+
+import asyncio
+from functools import partial
+
+from memtend.edits.invalidate import plan_invalidate, plan_remove, plan_revalidate
+from memtend.edits.plan import Plan
+from memtend.i18n import _
+from memtend.store.model import Column, Entry
+from tui.app.dialogs.asking import ask, subject
+from tui.app.dialogs.base import Reader
+from tui.app.dialogs.plan import Field, Form
+from tui.app.editing import Editing
+from widgets.paragraphs import prose, say
+
+
+async def invalidate(editing: Editing, entries: list[Entry]) -> None:
+    project, store = editing.project, editing.workspace.store
+    intro = subject(editing, entries)
+    if all(store.invalidity(entry) for entry in entries):
+        lift = Form(_("Lift the mark"), _("lift the mark"), lambda _values: plan_revalidate(project, entries))
+        lift.intro = intro
+        await ask(editing, entries, lift)
+        return
+    form = Form(
+        _("Mark invalid"),
+        _("mark invalid"),
+        lambda values: plan_invalidate(project, entries, values["reason"]),
+        [Field("reason", _("Reason"), placeholder=_("why it no longer holds"), required=True)],
+        intro,
+    )
+    columns = {store.column(entry) for entry in entries}
+    if columns == {Column.STATE}:
+        advice = _(
+            "State keeps only the newest value: better to overwrite it (ctrl+o) or remove it (ctrl+r)."
+        )
+        form.intro = [*intro, say((advice, "caution"))]
+        form.alternatives = {
+            "ctrl+o": (_("overwrite"), partial(editing.begin, "overwrite")),
+            "ctrl+r": (_("remove"), partial(editing.begin, "remove")),
+        }
+    elif Column.LOG in columns:
+        form.intro = [
+            *intro,
+            say((_("The old log stays as it is. A correction goes into today's."), "muted")),
+        ]
+    await ask(editing, entries, form)
+
+
+async def remove(editing: Editing, entries: list[Entry]) -> None:
+    if all(entry.document.is_log for entry in entries):
+        await invalidate(editing, entries)
+        return
+    form = Form(
+        _("Remove"),
+        _("remove"),
+        lambda values: plan_remove(editing.project, entries, values["reason"]),
+        [Field("reason", _("Reason"), placeholder=_("optional; it goes into the commit message"))],
+        subject(editing, entries),
+    )
+    await ask(editing, entries, form)
+
+
+async def prune(editing: Editing, _entries: list[Entry]) -> None:
+    from memtend.edits.prune import plan_prune
+
+    await ask(
+        editing,
+        [],
+        Form(_("Remove all invalid entries"), _("prune"), lambda _values: plan_prune(editing.project)),
+    )
+
+
+async def redact(editing: Editing, entries: list[Entry]) -> None:
+    from memtend.edits.redact import finish_redaction, plan_redact
+
+    project, entry = editing.project, entries[0]
+    redaction = await asyncio.to_thread(plan_redact, project, entry)
+
+    async def purge(_plan: Plan) -> None:
+        commits = await asyncio.to_thread(finish_redaction, project, redaction)
+        editing.workspace.refresh(force=True)
+        if commits:
+            advice = _("These commits still hold the value. Change the secret itself, or rewrite them:")
+            await editing.screen.open(
+                Reader(editing.screen, _("Redacted"), prose("\n".join([advice, *commits])))
+            )
+
+    warning = _("This cannot be undone. The value also leaves memtend's snapshots, journal and caches.")
+    form = Form(
+        _("Redact"), _("redact for good"), lambda _values: redaction.plan, done=purge, conceal=redaction.mask
+    )
+    form.intro = [*subject(editing, [entry]), say((warning, "caution"))]
+    await ask(editing, [entry], form)

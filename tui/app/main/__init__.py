@@ -1,0 +1,1 @@
+"""The main screen: four panes, and the selected entry with its history."""

@@ -1,0 +1,149 @@
+"""The lower half of the main screen: the selected entry, and its blame and diff."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from memtend.history.model import Blame, Provenance
+from memtend.i18n import _
+from memtend.review.model import SelfCheck
+from memtend.store.model import Entry
+from tui.app.board import COLUMN_NAMES
+from tui.app.describe import commit_files_line, entry_body, revision_line
+from tui.app.facts import facts
+from tui.app.keymap import Keymap
+from tui.app.workspace import Workspace
+from widgets.paragraphs import Paragraph, say
+from widgets.text_view import TextView
+
+# A held key repeats faster than this, so git is not started for rows that are only passed.
+_PAUSE_SECONDS = 0.04
+
+
+class Details:
+    def __init__(self, workspace: Workspace, keymap: Keymap) -> None:
+        self.workspace, self.keymap = workspace, keymap
+        self.entry_view = TextView(id="entry")
+        self.history_view = TextView(id="history")
+        self.entry: Entry | None = None
+        self.blame: Blame | None = None
+        self.provenance: Provenance | None = None
+        self.check: SelfCheck | None = None
+        self.version = 0
+        self.shows_basis = False
+        self.on_provenance: Callable[[], None] = lambda: None
+
+    def show(self, entry: Entry | None) -> None:
+        """Draw the entry at once, and ask for its history. Nothing of another entry's history stays."""
+        was, self.entry = self.entry, entry
+        same = was is not None and entry is not None and (was.id, was.source) == (entry.id, entry.source)
+        if not same:
+            self.blame, self.provenance, self.check, self.version = None, None, None, 0
+        self.draw(keep_place=same)
+        workspace, jobs = self.workspace, self.workspace.jobs
+        jobs.cancel("blame")
+        jobs.cancel("provenance")
+        if entry is None or not workspace.complete:
+            return
+        jobs.run("blame", lambda: workspace.history.blame(entry), self._take_blame, delay=_PAUSE_SECONDS)
+        if workspace.history_ready:
+
+            def trace() -> tuple[Provenance, SelfCheck]:
+                return workspace.history.provenance(entry), workspace.review.self_check(entry)
+
+            jobs.run("provenance", trace, self._take_provenance, delay=_PAUSE_SECONDS)
+
+    def _take_blame(self, blame: Blame) -> None:
+        self.blame = blame
+        self.draw(keep_place=True)
+
+    def _take_provenance(self, traced: tuple[Provenance, SelfCheck]) -> None:
+        self.provenance, self.check = traced
+        self.version = min(self.version, len(self.provenance.versions) - 1)
+        self.draw(keep_place=True)
+        self.on_provenance()
+
+    def step_version(self, count: int) -> bool:
+        wanted = self.version + count
+        if self.provenance is None or not 0 <= wanted < len(self.provenance.versions):
+            return False
+        self.version, self.shows_basis = wanted, False
+        self._draw_history(keep_place=False)
+        return True
+
+    def toggle_basis(self) -> None:
+        self.shows_basis = not self.shows_basis
+        self._draw_history(keep_place=False)
+
+    def draw(self, *, keep_place: bool) -> None:
+        entry, workspace = self.entry, self.workspace
+        number = self.keymap.key("detail")
+        if entry is None:
+            self.entry_view.set_titles(f"{number} {_('Entry')}")
+            self.entry_view.show(())
+        else:
+            check = self.check or workspace.standing.checks.get(entry.id)
+            name = workspace.board.short_name(entry.document)
+            self.entry_view.set_titles(f"{number} {name}:{entry.line}", self._status(entry, check))
+            body = entry_body(
+                workspace, entry, context=self.entry_view.size.height > 7 or not self.entry_view.size
+            )
+            self.entry_view.show(
+                body, facts(workspace, entry, self.blame, self.provenance, check), keep_place=keep_place
+            )
+        self._draw_history(keep_place=keep_place)
+
+    def _status(self, entry: Entry, check: SelfCheck | None) -> str:
+        store = self.workspace.store
+        placement = store.placement(entry)
+        column = _(COLUMN_NAMES[placement.column])
+        words = [_("{column} (guessed)").format(column=column) if placement.guessed else column]
+        if store.invalidity(entry):
+            words.append(_("invalid"))
+        elif check and not entry.document.is_log:
+            words.append(_("asset") if check.is_asset else _("liability"))
+        return " · ".join(words)
+
+    def _draw_history(self, *, keep_place: bool) -> None:
+        view, provenance = self.history_view, self.provenance
+        if self.shows_basis:
+            view.set_titles(_("Basis"), "{} {}".format(*self.keymap.hint("basis", _("diff"))))
+        elif provenance and (count := len(provenance.versions)) > 1:
+            keys = "  ".join(
+                "{} {}".format(*self.keymap.hint(name)) for name in ("older", "newer", "timeline")
+            )
+            view.set_titles(f"{_('Blame · Diff')} {count - self.version}/{count}", keys)
+        else:
+            view.set_titles(_("Blame · Diff"))
+        view.show(self._history_lines() if self.entry else (), keep_place=keep_place)
+
+    def _history_lines(self) -> Iterator[Paragraph]:
+        workspace, blame, provenance = self.workspace, self.blame, self.provenance
+        if blame is None or (self.shows_basis and provenance is None):
+            yield say(("…", "faint"))
+            return
+        from tui.app import past
+        from widgets.diff import diff_paragraphs
+
+        if self.shows_basis and provenance:
+            yield from past.basis_lines(workspace, provenance)
+            return
+        height = self.history_view.size.height
+        roomy = height > 8
+        if self.version == 0:
+            if blame.note:
+                yield say((workspace.shown(blame.note), "caution"))
+            room = len(blame.lines) if self.history_view.is_active else max(1, height // 3)
+            yield from islice(past.blame_lines(workspace, blame.lines, wraps=False), room)
+            if len(blame.lines) > room and roomy:
+                more = _("… {count} more lines: {key} shows all")
+                yield say(
+                    (more.format(count=len(blame.lines) - room, key=self.keymap.key("timeline")), "faint")
+                )
+            yield from [Paragraph()] if roomy else []
+        if provenance and (self.version or len(provenance.versions) > 1 or not blame.diff):
+            yield from past.version_lines(workspace, provenance, self.version)
+        elif blame.last_changed:
+            yield Paragraph(revision_line(workspace, blame.last_changed), wraps=False)
+            yield from diff_paragraphs(workspace.shown(blame.diff), names=False)
+        if self.version == 0 and blame.commit_files:
+            yield from (Paragraph(), commit_files_line(blame.commit_files))

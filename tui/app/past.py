@@ -1,0 +1,76 @@
+"""An entry's past as text: its blame, one version's diff, and its basis."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from memtend.history.model import BlameLine, Provenance, Revision, Version
+from memtend.i18n import _
+from tui.app.describe import basis_line, confidence_text, day, entry_body, revision_line, revision_name
+from tui.app.workspace import Workspace
+from widgets.diff import diff_paragraphs
+from widgets.highlight import coloured, markdown
+from widgets.paragraphs import Paragraph, joined, padded, safe, say
+
+_AUTHOR_WIDTH = 14
+
+
+def blame_lines(workspace: Workspace, lines: Sequence[BlameLine], *, wraps: bool) -> Iterator[Paragraph]:
+    # Masked together, because a private key is known by its first line.
+    texts = workspace.shown("\n".join(line.text.rstrip("\r\n").replace("\n", " ") for line in lines)).split(
+        "\n"
+    )
+    authors = {line.revision: workspace.shown(line.revision.author or "") for line in lines}
+    author_width = min(_AUTHOR_WIDTH, max(map(cell_len, authors.values()), default=0))
+    digits = len(str(lines[-1].line)) if lines else 1
+    previous: Revision | None = None
+    for line, text in zip(lines, texts, strict=False):
+        revision = line.revision
+        if revision.commit:
+            author = set_cell_size(safe(authors[revision]).plain, author_width)
+            stamp = joined(
+                (revision_name(revision), "accent"),
+                " ",
+                (author, "primary"),
+                (f" {day(revision.date)}", "muted"),
+            )
+        else:
+            stamp = safe(padded(revision_name(revision), author_width + 19 if author_width else 0), "caution")
+        if revision == previous:
+            stamp.stylize("faint")
+        previous = revision
+        yield Paragraph(coloured(text), joined(stamp, (f" {line.line:>{digits}}│", "faint")), wraps=wraps)
+
+
+def version_lines(workspace: Workspace, provenance: Provenance, index: int) -> Iterator[Paragraph]:
+    """One step of the lineage, with its diff."""
+    version = provenance.versions[index]
+    yield Paragraph(
+        revision_line(workspace, version.revision), wraps=False, tail=safe(version.change, "muted")
+    )
+    if index and version.file != provenance.versions[0].file:
+        yield say((_("in {file}").format(file=f"{version.file}:{version.line}"), "muted"))
+    if index:
+        yield say((_("Link to the newer version:") + " ", "muted"), confidence_text(version.confidence))
+    yield from version_diff(workspace, version)
+
+
+def version_diff(workspace: Workspace, version: Version) -> Iterator[Paragraph]:
+    if version.diff:
+        return diff_paragraphs(workspace.shown(version.diff), names=False)
+    return markdown(workspace.shown(version.text))
+
+
+def basis_lines(workspace: Workspace, provenance: Provenance) -> Iterator[Paragraph]:
+    """Each basis in full, then the later logs."""
+    for basis in provenance.basis:
+        yield Paragraph(basis_line(workspace, basis), fill="resting")
+        if basis.text.strip() != basis.title.strip():
+            yield from markdown(workspace.shown(basis.text))
+        yield Paragraph()
+    for entry in provenance.since:
+        yield Paragraph(joined((_("Since then") + " ", "muted"), (day(entry.date), "accent")), fill="resting")
+        yield from entry_body(workspace, entry, context=False)
+        yield Paragraph()
+    if not provenance.basis and not provenance.since:
+        yield say((_("No basis is known for this entry."), "muted"))

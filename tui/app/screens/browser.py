@@ -1,0 +1,177 @@
+"""A screen with a list on one side and the chosen row in full on the other."""
+
+import asyncio
+import contextlib
+from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from memtend.i18n import _
+from memtend.store.model import Entry
+from tui.app.editing import Editing
+from tui.app.screen import KeyedScreen
+from tui.app.workspace import News
+from widgets.bars import Bar
+from widgets.panel import Panel
+from widgets.paragraphs import Paragraph, joined
+from widgets.row_list import Divider, RowList
+from widgets.text_view import TextView
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+Item = TypeVar("Item")
+_PATIENCE_SECONDS = 3
+
+
+class Browser(KeyedScreen, Generic[Item]):
+    name_text = ""
+    """Marked with `N_`, like the next two."""
+    purpose = ""
+    empty_text = ""
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main.memtend)
+        self.main, self.project, self.shown = main, main.workspace.project, main.workspace.shown
+        self.heading = Bar(id="heading")
+        self.list: RowList[Item] = RowList(self.row, self.key_of, id="items")
+        self.preview = TextView(id="preview")
+        self.editing = Editing(self, self.entries, self.edited)
+        self.loaded = asyncio.Event()
+        self.handlers |= {
+            **{name: self.editing.handlers[name] for name in ("undo", "redo", "commit")},
+            "next_pane": partial(self._switch, 1),
+            "previous_pane": partial(self._switch, -1),
+            "zoom": self._zoom,
+            "cancel": self._cancel,
+        }
+
+    def allow_selecting(self) -> None:
+        self.handlers |= {
+            "select": self.list.toggle,
+            "select_range": self.list.toggle_range,
+            "select_batch": lambda: self.list.tick(self.group()),
+        }
+
+    def allow_editing(self, *names: str) -> None:
+        self.handlers |= {name: self.editing.handlers[name] for name in names}
+
+    def load(self) -> Sequence[Item | Divider]:
+        """The rows. Runs in a thread."""
+        return ()
+
+    def row(self, item: Item) -> Paragraph:
+        return Paragraph()
+
+    def key_of(self, item: Item) -> Hashable:
+        return id(item)
+
+    def describe(self, item: Item) -> Iterable[Paragraph]:
+        return ()
+
+    def caption(self, item: Item) -> str:
+        return ""
+
+    def entry_of(self, item: Item) -> Entry | None:
+        return None
+
+    def summary(self) -> Text:
+        """The right side of the top line."""
+        return Text()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, Widget(self.list, self.preview, classes="row stacks"), self.key_bar)
+
+    def start(self) -> None:
+        self.set_focus(self.list, scroll_visible=False)
+        self.list.empty_text = _("Loading…")
+        self.draw()
+        self.reload()
+
+    async def before_key(self, key: str) -> None:
+        # Keys typed ahead are meant for the rows, but a long load must not hold up the way out.
+        if not self.loaded.is_set() and not {"cancel", "quit"}.intersection(self.keymap.actions_for(key)):
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.loaded.wait(), _PATIENCE_SECONDS)
+
+    def reload(self) -> None:
+        self.in_background("rows", self.load, self.take)
+
+    def job_failed(self, error: Exception) -> None:
+        self.loaded.set()
+        super().job_failed(error)
+
+    def take(self, rows: Sequence[Item | Divider]) -> None:
+        self.list.empty_text = _(self.empty_text)
+        self.list.set_items(rows)
+        self.loaded.set()
+        self.draw()
+        self.update_key_bar()
+
+    def hear(self, news: News) -> None:
+        if news == "store":
+            self.reload()
+        super().hear(news)
+
+    def draw(self) -> None:
+        self.list.restyle()
+        self.draw_heading()
+        self.show_current(keep_place=True)
+
+    def draw_heading(self) -> None:
+        self.heading.show(
+            joined((_(self.name_text), "key"), "  ", (_(self.purpose), "muted")), self.summary()
+        )
+
+    def cursor_moved(self) -> None:
+        self.show_current(keep_place=False)
+
+    def show_current(self, *, keep_place: bool) -> None:
+        item = self.list.current
+        self.preview.set_titles("" if item is None else self.shown(self.caption(item)))
+        self.preview.show(() if item is None else self.describe(item), keep_place=keep_place)
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for item in self.list.items if not isinstance(item, Divider)]
+
+    def group(self) -> list[Item]:
+        """The rows between the dividers around the cursor."""
+        rows, cursor = self.list.items, self.list.cursor
+        dividers = [index for index, row in enumerate(rows) if isinstance(row, Divider)]
+        start = max((index for index in dividers if index < cursor), default=0)
+        stop = min((index for index in dividers if index > cursor), default=len(rows))
+        return [row for row in rows[start:stop] if not isinstance(row, Divider)]
+
+    def entries(self) -> list[Entry]:
+        return [entry for item in self.list.targets if (entry := self.entry_of(item))]
+
+    def edited(self, kind: str, entries: Sequence[Entry]) -> None:
+        self.list.clear_selection()
+        self.loaded.clear()
+        self.reload()
+
+    async def jump(self) -> None:
+        """Close, and put the main screen's cursor on the row's entry."""
+        if self.list.current is not None and (entry := self.entry_of(self.list.current)):
+            await self.close()
+            self.main.jumps.jump(entry)
+
+    def _switch(self, direction: int) -> None:
+        panels = [panel for panel in self.query(Panel) if panel.display]
+        position = panels.index(self.focused) + direction if self.focused in panels else 0
+        self.set_focus(panels[position % len(panels)], scroll_visible=False)
+
+    def _zoom(self) -> None:
+        self.list.display = not self.list.display
+        self.set_focus(self.list if self.list.display else self.preview, scroll_visible=False)
+
+    async def _cancel(self) -> None:
+        if not self.list.display:
+            self._zoom()
+        elif not self.list.clear_selection():
+            await self.close()

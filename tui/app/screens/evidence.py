@@ -1,0 +1,23 @@
+"""What a finding rests on, for the screens that show it beside the entry."""
+
+from collections.abc import Iterator, Sequence
+
+from memtend.review.model import Excerpt, Finding
+from tui.app.describe import entry_body
+from tui.app.workspace import Workspace
+from widgets.highlight import source_lines
+from widgets.paragraphs import Paragraph, safe
+
+
+def evidence_lines(workspace: Workspace, findings: Sequence[Finding]) -> Iterator[Paragraph]:
+    """The code, log or other entry in question, each once."""
+    for source in dict.fromkeys(finding.excerpt or finding.other for finding in findings):
+        if source is None:
+            continue
+        if isinstance(source, Excerpt):
+            yield Paragraph(safe(f"{source.file}:{source.focus or source.line}", "strong"))
+            yield from source_lines(workspace.shown(source.text), source.file, source.line, source.focus)
+        else:
+            yield Paragraph(safe(source.location, "strong"))
+            yield from entry_body(workspace, source)
+        yield Paragraph()

@@ -1,0 +1,74 @@
+"""All findings, those about whole files too."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from memtend.i18n import N_, _
+from memtend.review.model import Finding, Level
+from memtend.store.model import Entry
+from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines
+from tui.app.dialogs.checking import dismiss_findings
+from tui.app.screens.browser import Browser
+from tui.app.screens.evidence import evidence_lines
+from widgets.bars import Hint
+from widgets.paragraphs import Paragraph, safe
+from widgets.row_list import Divider
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+_LEVELS = {
+    Level.ERROR: N_("Errors: proved"),
+    Level.WARNING: N_("Warnings: likely"),
+    Level.NOTE: N_("Notes: hints"),
+}
+
+
+class FindingsScreen(Browser[Finding]):
+    name_text = N_("Findings")
+    empty_text = N_("No findings.")
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main)
+        self.allow_selecting()
+        self.allow_editing(
+            "invalidate", "overwrite", "remove", "merge", "redact", "self_check", "edit", "copy"
+        )
+        self.handlers |= {
+            "open": self.jump,
+            "findings": self.close,
+            "dismiss": lambda: dismiss_findings(self.editing, self.list.targets),
+        }
+
+    def hints(self) -> Sequence[Hint]:
+        names = ("dismiss", "overwrite", "invalidate", "remove", "select", "undo", "help", "cancel")
+        return [self.keymap.hint("open", _("go there")), *map(self.keymap.hint, names)]
+
+    def load(self) -> Sequence[Finding | Divider]:
+        findings = self.workspace.review.findings()
+        rows: list[Finding | Divider] = []
+        for level, name in _LEVELS.items():
+            if found := [finding for finding in findings if finding.level is level]:
+                rows += [Divider(_(name), "muted", str(len(found))), *found]
+        return rows
+
+    def key_of(self, item: Finding) -> Hashable:
+        return item.id
+
+    def entry_of(self, item: Finding) -> Entry | None:
+        return item.entry
+
+    def row(self, item: Finding) -> Paragraph:
+        sign, style = LEVEL_SIGNS[item.level]
+        return Paragraph(safe(self.shown(item.message)), safe(f"{sign} ", style))
+
+    def caption(self, item: Finding) -> str:
+        return f"{item.file}:{item.line} · {item.rule}"
+
+    def describe(self, item: Finding) -> Iterator[Paragraph]:
+        yield from finding_lines(self.workspace, item, full=True)
+        yield Paragraph()
+        if item.entry:
+            yield from entry_body(self.workspace, item.entry)
+            yield Paragraph()
+        yield from evidence_lines(self.workspace, [item])

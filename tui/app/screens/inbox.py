@@ -1,0 +1,124 @@
+"""Changes that agents proposed, one entry each, waiting for a person."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from memtend.agents.inbox import Inbox, Proposal
+from memtend.i18n import N_, _
+from memtend.text import one_line
+from tui.app.dialogs.asking import ask
+from tui.app.dialogs.plan import Field, Form
+from tui.app.screens.browser import Browser
+from tui.app.workspace import News
+from widgets.bars import Hint
+from widgets.diff import diff_paragraphs
+from widgets.highlight import markdown
+from widgets.paragraphs import Paragraph, labelled, safe, say
+from widgets.row_list import Divider
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+_SIGNS = {"add": ("+", "good"), "drop": ("−", "bad"), "change": ("~", "caution")}
+
+
+class InboxScreen(Browser[Proposal]):
+    name_text = N_("Inbox")
+    purpose = N_("changes that wait for you")
+    empty_text = N_("No proposals. With “memtend connect”, an agent's edits of curated memory arrive here.")
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main)
+        self.inbox = Inbox(self.project)
+        self.allow_selecting()
+        self.handlers |= {
+            "open": self._accept,
+            "reject": self._reject,
+            "overwrite": self._edit,
+            "inbox": self.close,
+        }
+
+    def hints(self) -> Sequence[Hint]:
+        hint = self.keymap.hint
+        return [
+            hint("open", _("accept")),
+            hint("overwrite", _("edit")),
+            *map(hint, ("reject", "select", "select_batch", "undo", "commit", "help", "cancel")),
+        ]
+
+    def load(self) -> Sequence[Proposal | Divider]:
+        rows: list[Proposal | Divider] = []
+        for (file, by, _at), proposals in groupby(self.inbox.pending(), lambda p: (p.file, p.by, p.at)):
+            rows += [Divider(file, "muted", self.shown(by)), *proposals]
+        return rows
+
+    def hear(self, news: News) -> None:
+        if news == "facts" and self.workspace.standing.proposals != len(self.items):
+            self.reload()
+        super().hear(news)
+
+    def key_of(self, item: Proposal) -> Hashable:
+        return item.id
+
+    def summary(self) -> Text:
+        dropping = sum(proposal.action == "drop" for proposal in self.items)
+        return safe(_("{count} would drop an entry").format(count=dropping) if dropping else "", "bad")
+
+    def row(self, item: Proposal) -> Paragraph:
+        sign, style = _SIGNS.get(item.action, ("=", "muted"))
+        text = one_line(self.shown(item.after or item.before)).removeprefix("- ")
+        tail = safe(_("conflict"), "bad") if item.conflict else safe(item.label, style)
+        return Paragraph(safe(text[:300]), safe(f"{sign} ", style), tail=tail)
+
+    def caption(self, item: Proposal) -> str:
+        return item.file
+
+    def describe(self, item: Proposal) -> Iterator[Paragraph]:
+        stated = {_("From"): f"{item.by} {item.at[:10]}", _("Why"): item.why, _("Source"): item.source}
+        for label, value in stated.items():
+            yield from [labelled(label, 8, self.shown(value))] if value.strip() else []
+        yield from (labelled(_("Cites"), 8, (self.shown(citation), "code")) for citation in item.citations)
+        if item.action == "drop":
+            yield say((_("This would drop the entry."), "bad"))
+        yield Paragraph()
+        yield from (
+            diff_paragraphs(self.shown(item.diff), names=False)
+            if item.diff
+            else markdown(self.shown(item.before))
+        )
+        if item.conflict:
+            yield from (
+                Paragraph(),
+                say((_("The entry has changed since. Edit the proposal to accept it."), "bad")),
+            )
+            yield from markdown(self.shown(item.current))
+
+    async def _decide(self, accept: bool) -> None:
+        if ids := [proposal.id for proposal in self.list.targets]:
+            planner = self.inbox.plan_accept if accept else self.inbox.plan_reject
+            if len(ids) > 1 and accept:
+                await ask(self.editing, [], Form(_("Accept"), _("accept"), lambda _values: planner(ids)))
+                return
+            # The diff is on the screen already.
+            plan = await self.workspace.write(lambda: planner(ids))
+            self.edited(plan.kind, ())
+            self.say("✓ {} · {} {}".format(plan.summary, *self.keymap.hint("undo")))
+
+    async def _accept(self) -> None:
+        await self._decide(accept=True)
+
+    async def _reject(self) -> None:
+        await self._decide(accept=False)
+
+    async def _edit(self) -> None:
+        if proposal := self.list.current:
+            form = Form(
+                _("Edit, then accept"),
+                _("accept"),
+                lambda values: self.inbox.plan_accept([proposal.id], values["text"]),
+                [Field("text", _("Text"), proposal.after or proposal.before, required=True, multiline=True)],
+            )
+            await ask(self.editing, [], form)

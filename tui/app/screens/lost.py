@@ -1,0 +1,175 @@
+"""What each rewrite kept, reworded, merged, dropped or added, and bringing back what it dropped."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from memtend.history.model import Fate, Lost, Outcome, Rewrite
+from memtend.i18n import N_, _
+from memtend.lines import unified_diff
+from memtend.text import one_line
+from tui.app.describe import day, revision_line
+from tui.app.dialogs.asking import ask
+from tui.app.dialogs.plan import Form
+from tui.app.screens.browser import Browser
+from widgets.bars import Hint
+from widgets.diff import diff_paragraphs
+from widgets.highlight import markdown
+from widgets.paragraphs import Paragraph, joined, safe, say
+from widgets.row_list import Divider
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+_FATES = {
+    Fate.DROPPED: ("−", "bad", N_("dropped")),
+    Fate.NEW: ("+", "good", N_("new, no source")),
+    Fate.MERGED: ("»", "accent", N_("merged")),
+    Fate.REWORDED: ("~", "caution", N_("reworded")),
+    Fate.KEPT: ("=", "muted", N_("kept")),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A rewrite itself or, with `outcome`, what it did to one entry."""
+
+    rewrite: Rewrite
+    outcome: Outcome | None = None
+
+    @property
+    def lost(self) -> list[Lost]:
+        if self.outcome is not None:
+            return [self.outcome.lost] if self.outcome.lost else []
+        whole = self.rewrite.deleted
+        return [whole] if whole else [outcome.lost for outcome in self.rewrite.outcomes if outcome.lost]
+
+
+class LostScreen(Browser[Line]):
+    name_text = N_("Lost entries")
+    purpose = N_("what rewrites dropped")
+    empty_text = N_("No rewrite has dropped anything.")
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main)
+        self._shows_all = False
+        self.allow_selecting()
+        self.handlers |= {
+            "open": self._restore,
+            "filter_status": self._toggle_all,
+            "lost": self.close,
+            "copy": lambda: self.copy(
+                "\n".join(lost.text for line in self.list.targets for lost in line.lost)
+            ),
+        }
+
+    def hints(self) -> Sequence[Hint]:
+        hint = self.keymap.hint
+        return [
+            hint("open", _("restore")),
+            hint("filter_status", _("only what is missing") if self._shows_all else _("every entry's fate")),
+            *map(hint, ("select", "undo", "commit", "scroll_down", "help", "cancel")),
+        ]
+
+    def load(self) -> Sequence[Line | Divider]:
+        lines = []
+        for rewrite in self.workspace.history.rewrites():
+            outcomes = [outcome for outcome in rewrite.outcomes if outcome.lost or self._shows_all]
+            outcomes.sort(key=lambda outcome: list(_FATES).index(outcome.fate))
+            lines += [Line(rewrite), *(Line(rewrite, outcome) for outcome in outcomes)]
+        return lines
+
+    def take(self, rows: Sequence[Line | Divider]) -> None:
+        is_first = not self.list.items
+        super().take(rows)
+        if (
+            is_first
+            and len(rows) > 1
+            and isinstance(rows[1], Line)
+            and rows[1].outcome
+            and not rows[1].rewrite.deleted
+        ):
+            self.step(1)
+
+    def key_of(self, item: Line) -> Hashable:
+        outcome = item.outcome
+        return (
+            item.rewrite.revision,
+            item.rewrite.file,
+            outcome and (outcome.before, outcome.after, outcome.lost),
+        )
+
+    def summary(self) -> Text:
+        missing = sum(len(line.lost) for line in self.items if line.outcome is None)
+        return safe(_("{count} missing").format(count=missing), "muted")
+
+    def row(self, item: Line) -> Paragraph:
+        rewrite, outcome = item.rewrite, item.outcome
+        if outcome is None:
+            counts = Counter(outcome.fate for outcome in rewrite.outcomes)
+            tally = joined(
+                *(
+                    (f" {sign}{counts[fate]}", style)
+                    for fate, (sign, style, _n) in _FATES.items()
+                    if counts[fate]
+                )
+            )
+            name = joined(
+                (day(rewrite.revision.date) + " ", "accent"), (rewrite.file.rpartition("/")[2], "strong")
+            )
+            return Paragraph(name, tail=safe(_("file deleted"), "bad") if rewrite.deleted else tally)
+        sign, style, _name = _FATES[outcome.fate]
+        text = one_line(self.shown(outcome.before or outcome.after)).lstrip("# ")
+        return Paragraph(safe(text[:300], "" if outcome.lost else "muted"), safe(f"  {sign} ", style))
+
+    def caption(self, item: Line) -> str:
+        return item.rewrite.file
+
+    def describe(self, item: Line) -> Iterator[Paragraph]:
+        outcome = item.outcome
+        yield Paragraph(revision_line(self.workspace, item.rewrite.revision))
+        yield Paragraph()
+        if outcome is None:
+            yield from self._overview(item.rewrite)
+            return
+        sign, style, name = _FATES[outcome.fate]
+        yield say((f"{sign} {_(name)}", style))
+        if outcome.before and outcome.after and outcome.before != outcome.after:
+            patch = unified_diff(item.rewrite.file, outcome.before + "\n", outcome.after + "\n")
+            yield from diff_paragraphs(self.shown(patch), names=False)
+        else:
+            yield from markdown(self.shown(outcome.before or outcome.after))
+        if outcome.lost:
+            yield Paragraph()
+            yield say((_("It stood at line {line}.").format(line=outcome.lost.line), "muted"))
+            yield Paragraph()
+            yield from self._overview(item.rewrite)
+
+    def _overview(self, rewrite: Rewrite) -> Iterator[Paragraph]:
+        if rewrite.deleted:
+            yield say((_("The whole file was deleted."), "bad"))
+            yield from markdown(self.shown(rewrite.deleted.text))
+            return
+        for fate, (sign, style, name) in _FATES.items():
+            if outcomes := [outcome for outcome in rewrite.outcomes if outcome.fate is fate]:
+                yield say((f"{sign} {len(outcomes)} {_(name)}", style))
+                for outcome in outcomes:
+                    text = one_line(self.shown(outcome.before or outcome.after))[:300]
+                    yield Paragraph(safe(text, "muted"), safe("  "), wraps=False)
+
+    def _toggle_all(self) -> None:
+        self._shows_all = not self._shows_all
+        self.reload()
+
+    async def _restore(self) -> None:
+        ids = list(dict.fromkeys(lost.id for line in self.list.targets for lost in line.lost))
+        if not ids:
+            self.say(_("Nothing here is missing."), "muted")
+            return
+        history = self.workspace.history
+        await ask(
+            self.editing, [], Form(_("Restore"), _("restore"), lambda _values: history.plan_restore(ids))
+        )

@@ -1,0 +1,263 @@
+"""The cleanup: one entry at a time, most doubtful first, with its evidence beside it."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from memtend.edits.pending import find_pending
+from memtend.history.model import Provenance
+from memtend.i18n import N_, _
+from memtend.review.model import Finding, SelfCheck
+from memtend.review.queue import ReviewItem, ReviewProgress, build_queue
+from memtend.store.model import Entry
+from tui.app import past
+from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines
+from tui.app.dialogs import committing
+from tui.app.dialogs.base import Reader
+from tui.app.facts import facts
+from tui.app.screens.browser import Browser
+from tui.app.screens.evidence import evidence_lines
+from tui.app.workspace import News
+from widgets.bars import Hint, gauge
+from widgets.paragraphs import Paragraph, joined, labelled, safe, say
+from widgets.row_list import Divider
+from widgets.text_view import TextView
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+_OUTCOMES = {
+    "confirm": N_("still true"),
+    "overwrite": N_("overwritten"),
+    "invalidate": N_("marked invalid"),
+    "remove": N_("removed"),
+    "answer": N_("answered"),
+    "skip": N_("skipped"),
+    "other": N_("changed"),
+}
+
+
+class ReviewScreen(Browser[ReviewItem]):
+    name_text = N_("Review")
+    purpose = N_("most doubtful first")
+    empty_text = N_("Nothing is due for review.")
+    mode: Literal["all", "since-last"] = "all"
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main)
+        self.evidence = TextView(id="evidence")
+        self.progress = ReviewProgress(self.project, self.mode)
+        self.outcomes: dict[str, str] = {}
+        self._decided: list[list[str]] = []
+        """The ids of each written decision, so that undo can reopen them."""
+        self._traced: tuple[str, Provenance, SelfCheck] | None = None
+        self.allow_selecting()
+        self.allow_editing(
+            "invalidate", "overwrite", "remove", "self_check", "dismiss", "merge", "split", "move"
+        )
+        self.allow_editing("reclassify", "pin", "redact", "edit", "copy")
+        self.handlers |= {"confirm": self._confirm, "skip": self._skip, "previous": partial(self.step, -1)}
+        self.handlers["quit"] = self._finish
+
+    def compose(self) -> ComposeResult:
+        self.list.add_class("queue")
+        self.preview.add_class("even")
+        upper = Widget(self.preview, self.evidence, classes="row stacks")
+        yield from (self.heading, upper, self.list, self.key_bar)
+
+    def hints(self) -> Sequence[Hint]:
+        hint = self.keymap.hint
+        return [
+            *map(hint, ("confirm", "overwrite", "invalidate", "remove")),
+            hint("self_check", _("answer")),
+            *map(hint, ("skip", "previous", "select", "select_batch", "undo", "help")),
+            hint("quit", _("finish")),
+        ]
+
+    def load(self) -> Sequence[ReviewItem | Divider]:
+        rows: list[ReviewItem | Divider] = []
+        batch = None
+        for item in build_queue(self.project, self.mode):
+            if self.mode == "since-last" and item.batch != batch:
+                batch = item.batch
+                rows.append(Divider(self.shown(batch), "muted"))
+            rows.append(item)
+        return rows
+
+    def take(self, rows: Sequence[ReviewItem | Divider]) -> None:
+        super().take(rows)
+        if self.progress.resumed:
+            self.outcomes = dict(self.progress.outcomes)
+            self.say(_("Resuming where you stopped."))
+            self._advance(start=0)
+
+    def hear(self, news: News) -> None:
+        # The queue stays as it was built, so that the order holds while entries change.
+        super().hear("facts" if news == "store" else news)
+
+    def key_of(self, item: ReviewItem) -> Hashable:
+        return item.entry.id
+
+    def entry_of(self, item: ReviewItem) -> Entry | None:
+        store = self.workspace.store
+        document = store.documents.get(item.entry.file)
+        if document is item.entry.document:
+            return item.entry
+        tops = document.entries if document else []
+        return next(
+            (
+                part
+                for top in tops
+                if top.id == item.entry.top.id
+                for part in top.walk()
+                if part.id == item.entry.id
+            ),
+            None,
+        )
+
+    def summary(self) -> Text:
+        ids = self.outcomes.keys() | {item.entry.id for item in self.items}
+        return joined(
+            gauge(len(self.outcomes) / max(1, len(ids)), 16), (f" {len(self.outcomes)}/{len(ids)}", "muted")
+        )
+
+    def row(self, item: ReviewItem) -> Paragraph:
+        outcome = self.outcomes.get(item.entry.id)
+        sign, style = (
+            ("✓", "good") if outcome else LEVEL_SIGNS[item.findings[0].level] if item.findings else (" ", "")
+        )
+        tail = safe(_(_OUTCOMES.get(outcome, _OUTCOMES["other"])), "good") if outcome else None
+        title = safe(self.shown(item.entry.title)[:300], "muted" if outcome else "")
+        return Paragraph(title, safe(f"{'–' if outcome == 'skip' else sign} ", style), tail=tail)
+
+    def show_current(self, *, keep_place: bool) -> None:
+        item = self.list.current
+        entry = item and self.entry_of(item)
+        self._draw_item(keep_place=keep_place)
+        if entry:
+            workspace = self.workspace
+            self.in_background(
+                "trace",
+                lambda: (entry.id, workspace.history.provenance(entry), workspace.review.self_check(entry)),
+                self._trace,
+            )
+
+    def _trace(self, traced: tuple[str, Provenance, SelfCheck]) -> None:
+        self._traced = traced
+        self._draw_item(keep_place=True)
+
+    def _draw_item(self, *, keep_place: bool) -> None:
+        item, workspace = self.list.current, self.workspace
+        if item is None:
+            self.preview.show([say((self.list.empty_text, "muted"))])
+            return
+        entry = self.entry_of(item) or item.entry
+        _id, provenance, check = (
+            self._traced if self._traced and self._traced[0] == entry.id else (None, None, None)
+        )
+        self.preview.set_titles(entry.location, self.shown(item.why) if not item.findings else "")
+        body = chain(entry_body(workspace, entry), self._findings(item.findings))
+        self.preview.show(
+            body, facts(workspace, entry, None, provenance, check, findings=False), keep_place=keep_place
+        )
+        has_evidence = any(finding.excerpt or finding.other for finding in item.findings)
+        self.evidence.set_titles(_("Evidence") if has_evidence else _("Basis"))
+        basis = past.basis_lines(workspace, provenance) if provenance else ()
+        self.evidence.show(
+            evidence_lines(workspace, item.findings) if has_evidence else basis, keep_place=keep_place
+        )
+
+    def _findings(self, findings: Sequence[Finding]) -> Iterator[Paragraph]:
+        for finding in findings:
+            yield from [Paragraph()] if self.preview.size.height > 10 else []
+            yield from finding_lines(self.workspace, finding, full=True)
+
+    async def _confirm(self) -> None:
+        if entries := self.entries():
+            await self.workspace.write(lambda: self.workspace.review.plan_confirm(entries))
+            self.edited("confirm", entries)
+        elif self.items:
+            self._advance(self.list.cursor + 1)
+        await self._finish_if_done()
+
+    async def _skip(self) -> None:
+        self._record(
+            [item.entry.id for item in self.list.targets if item.entry.id not in self.outcomes], "skip"
+        )
+        await self._finish_if_done()
+
+    def edited(self, kind: str, entries: Sequence[Entry]) -> None:
+        if kind == "undo":
+            self._reopen()
+        elif entries:
+            listed = {item.entry.id for item in self.items}
+            self._decided.append([entry.id for entry in entries if entry.id in listed])
+            self._record(self._decided[-1], kind if kind in _OUTCOMES else "other")
+            if kind != "confirm":
+                self.app.call_later(self.perform, self._finish_if_done)
+
+    def _record(self, ids: list[str], outcome: str) -> None:
+        for entry_id in ids:
+            self.outcomes[entry_id] = outcome
+            self.progress.record(entry_id, outcome)
+        self.list.clear_selection()
+        self._advance(self.list.cursor + 1)
+
+    def _reopen(self) -> None:
+        for entry_id in self._decided.pop() if self._decided else ():
+            self.outcomes.pop(entry_id, None)
+            self.progress.reopen(entry_id)
+            self.list.move_to(self.list.index_of(entry_id) or 0)
+        self.draw()
+
+    def _is_open(self, row: ReviewItem | Divider) -> bool:
+        return (
+            isinstance(row, ReviewItem)
+            and row.entry.id not in self.outcomes
+            and self.entry_of(row) is not None
+        )
+
+    def _advance(self, start: int) -> None:
+        rows = self.list.items
+        order = chain(range(start, len(rows)), range(min(start, len(rows))))
+        self.list.move_to(next((index for index in order if self._is_open(rows[index])), self.list.cursor))
+        self.draw()
+        self.cursor_moved()
+
+    async def _finish_if_done(self) -> None:
+        if self.app.screen is self and not any(map(self._is_open, self.list.items)):
+            await self._finish()
+
+    async def _finish(self) -> None:
+        """Sum up, and offer one commit. A review with entries left can be resumed."""
+        left = sum(map(self._is_open, self.list.items))
+        if not left and self.loaded.is_set():
+            self.progress.finish()
+        await self.close()
+        if not self.outcomes:
+            return
+        counts = Counter(self.outcomes.values())
+        lines = [
+            labelled(f"{counts[kind]:>4}", 5, _(name), style="key")
+            for kind, name in _OUTCOMES.items()
+            if counts[kind]
+        ]
+        if left:
+            lines.append(labelled(f"{left:>4}", 5, (_("left for next time"), "muted")))
+        heading = _("Review paused") if left else _("Review finished")
+        if (await asyncio.to_thread(find_pending, self.project)).changes:
+            await committing.commit(self.main.editing, lead=[say((heading, "heading")), *lines, Paragraph()])
+        else:
+            await self.main.open(Reader(self.main, heading, lines, tall=False))
+
+
+class SinceLastScreen(ReviewScreen):
+    purpose = N_("what changed or fell due since the last one")
+    mode = "since-last"

@@ -1,0 +1,88 @@
+"""Slimming memory: what can go, by the space that each entry frees, against the budget."""
+
+import asyncio
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from memtend.agents.slim import Slim, agent_brief, slim_candidates
+from memtend.i18n import N_, _
+from memtend.store.budgets import UNITS
+from memtend.store.model import Entry
+from tui.app.board import budget_text
+from tui.app.describe import entry_body
+from tui.app.screens.browser import Browser
+from widgets.bars import Hint, gauge
+from widgets.paragraphs import Paragraph, joined, safe, say
+from widgets.row_list import Divider
+
+if TYPE_CHECKING:
+    from tui.app.main.screen import MainScreen
+
+
+class SlimScreen(Browser[Slim]):
+    name_text = N_("Slim")
+    empty_text = N_("No rule finds anything to cut. For prose, ask your agent: the brief is one key away.")
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__(main)
+        self.allow_selecting()
+        self.allow_editing("remove", "overwrite", "merge", "move", "prune", "edit", "copy")
+        self.handlers |= {"open": self.jump, "brief": self._copy_brief}
+
+    def hints(self) -> Sequence[Hint]:
+        hint = self.keymap.hint
+        return [
+            hint("remove"),
+            hint("overwrite", _("shorten")),
+            hint("brief", _("brief for your agent")),
+            *map(hint, ("select", "merge", "undo", "commit", "help", "cancel")),
+        ]
+
+    def load(self) -> Sequence[Slim | Divider]:
+        return slim_candidates(self.project)
+
+    def key_of(self, item: Slim) -> Hashable:
+        return item.entry.id
+
+    def entry_of(self, item: Slim) -> Entry | None:
+        return item.entry
+
+    def update_key_bar(self) -> None:
+        super().update_key_bar()
+        self.draw_heading()
+
+    def summary(self) -> Text:
+        board = self.workspace.board
+        if (budget := board.tightest_budget) is None:
+            return Text()
+        freed = sum(item.frees for item in self.list.selection if item.entry.file == budget.document.name)
+        style = "bad" if budget.used - freed > budget.limit else "good"
+        return joined(
+            (f"{board.short_name(budget.document)} ", "muted"),
+            gauge((budget.used - freed) / budget.limit, 12, style),
+            (f" {budget_text(budget)}", style),
+            (f" −{freed}" if freed else "", "good"),
+        )
+
+    def row(self, item: Slim) -> Paragraph:
+        return Paragraph(
+            safe(self.shown(item.entry.title)[:300]), safe(f"{'−' + str(item.frees):>5} ", "good")
+        )
+
+    def caption(self, item: Slim) -> str:
+        return item.entry.location
+
+    def describe(self, item: Slim) -> Iterator[Paragraph]:
+        yield say((self.shown(item.why), "caution"))
+        yield say((_("Frees {count} {unit}.").format(count=item.frees, unit=_(UNITS[item.unit])), "muted"))
+        yield Paragraph()
+        yield from entry_body(self.workspace, item.entry)
+        if item.other:
+            yield from (Paragraph(), say((_("This stays:") + " ", "muted"), (item.other.location, "strong")))
+            yield from entry_body(self.workspace, item.other)
+
+    async def _copy_brief(self) -> None:
+        self.copy(await asyncio.to_thread(agent_brief, self.project))
+        self.say(_("The brief is copied. Paste it to your agent; its verdicts arrive in the inbox."))

@@ -1,0 +1,219 @@
+"""What the app knows about the project now, and the background work that keeps it current."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from memtend.errors import MemtendError
+from memtend.i18n import _
+from memtend.project import Project
+from memtend.review.model import Finding, Level, SelfCheck
+from memtend.store.model import Entry
+from memtend.store.store import Store
+from tui.app.board import Board
+from tui.app.jobs import Jobs
+from tui.app.watcher import Watcher, folders_to_watch
+
+if TYPE_CHECKING:
+    from memtend.conversations.service import Conversations
+    from memtend.edits.plan import Plan
+    from memtend.history.service import History
+    from memtend.review.service import Review
+
+News = Literal["store", "facts", "progress"]
+_PROGRESS_INTERVAL = 0.15
+
+
+@dataclass
+class Standing:
+    """Facts that are quick to get."""
+
+    checks: dict[str, SelfCheck] = field(default_factory=dict)
+    assets: int = 0
+    liabilities: int = 0
+    uncommitted: int = 0
+    proposals: int = 0
+    branch: str = ""
+    folders: frozenset[Path] = frozenset()
+
+
+class Workspace:
+    def __init__(self, project: Project, jobs: Jobs) -> None:
+        self.project, self.jobs = project, jobs
+        self.board = Board(project.first_screen(), project.settings)
+        self.complete = False
+        """False while only the first screen's part of the store has been read."""
+        self.standing = Standing()
+        self.findings: list[Finding] | None = None
+        self.last_opened: dict[str, datetime | None] = {}
+        self.history_ready = False
+        self.progress: dict[str, float] = {}
+        self.revealed = False
+        self.listeners: list[Callable[[News], None]] = []
+        self._findings_by_entry: dict[str, list[Finding]] = {}
+        self._head: str | None = None
+        self._watcher = Watcher(lambda: jobs.on_ui_thread(self.refresh))
+
+    @property
+    def store(self) -> Store:
+        return self.board.store
+
+    # The services are imported when first used, which is after the first screen.
+    @property
+    def history(self) -> "History":
+        from memtend.history.service import History
+
+        return self.project.service(History)
+
+    @property
+    def review(self) -> "Review":
+        from memtend.review.service import Review
+
+        return self.project.service(Review)
+
+    @property
+    def conversations(self) -> "Conversations":
+        from memtend.conversations.service import Conversations
+
+        return self.project.service(Conversations)
+
+    def shown(self, text: str) -> str:
+        """Text as it may appear on screen."""
+        return text if self.revealed else self.project.mask(text)
+
+    def findings_of(self, entry: Entry) -> list[Finding]:
+        """Gravest first."""
+        return self._findings_by_entry.get(entry.id, [])
+
+    def announce(self, news: News) -> None:
+        for listener in list(self.listeners):
+            listener(news)
+
+    def refresh(self, *, force: bool = False) -> None:
+        self.jobs.run("reload", lambda: self._read(force), self._take_store)
+
+    async def ensure_complete(self) -> None:
+        if not self.complete:
+            await self.refresh_now()
+
+    async def refresh_now(self) -> None:
+        self.jobs.cancel("reload")
+        self._take_store(await asyncio.to_thread(self._read, False))
+
+    async def write(self, planner: "Callable[[], Plan]") -> "Plan":
+        """Plan against the files as they are now, and carry the plan out."""
+        from memtend.edits import writer
+
+        def work() -> "Plan":
+            self.project.reload(keep_if_same=True)
+            return writer.apply(self.project, planner()).plan
+
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            await self.refresh_now()
+
+    def close(self) -> None:
+        self.listeners.clear()
+        self.jobs.cancel_all()
+        self._watcher.close()
+
+    def _read(self, force: bool) -> Board:
+        store = self.project.reload(keep_if_same=not force)
+        if self.complete and not force and store is self.store and self.project.head() != self._head:
+            store = self.project.reload()
+        return self.board if store is self.store else Board(store, self.project.settings)
+
+    def _take_store(self, board: Board) -> None:
+        if board is not self.board:
+            self.board, self.complete = board, True
+            self.announce("store")
+            self.jobs.run("history", self._load_history, self._take_history)
+            self.jobs.run("conversations", self._load_conversations, self._take_conversations)
+        self.jobs.run("standing", self._read_standing, self._take_standing)
+
+    def _read_standing(self) -> Standing:
+        from memtend.agents.inbox import Inbox
+        from memtend.edits.pending import find_pending
+
+        project, head = self.project, self.project.head()
+        checks, inbox = self.review.self_checks(), Inbox(project)
+        store = project.store
+        curated = [e for e in store.entries if not e.document.is_log and e.mark is None and e.id in checks]
+        assets = sum(checks[entry.id].is_asset for entry in curated)
+        standing = Standing(checks, assets, len(curated) - assets, proposals=len(inbox.pending()))
+        standing.folders = folders_to_watch(project, [inbox.folder])
+        self._head = head
+        try:
+            standing.uncommitted = len(find_pending(project).operations)
+            standing.branch = project.git.text("branch", "--show-current") if head else ""
+        except MemtendError:
+            # The history pane names git's trouble, and so does a request to commit.
+            pass
+        return standing
+
+    def _take_standing(self, standing: Standing) -> None:
+        changed, self.standing = standing != self.standing, standing
+        self._watcher.watch(standing.folders)
+        if changed:
+            self.announce("facts")
+
+    def _reporter(self, label: str) -> Callable[[int, int], None]:
+        last = time.monotonic()
+
+        def report(done: int, total: int) -> None:
+            nonlocal last
+            self.jobs.check()
+            if time.monotonic() - last > _PROGRESS_INTERVAL:
+                last = time.monotonic()
+                self.jobs.on_ui_thread(lambda: self._set_progress(label, done / max(total, 1)))
+
+        return report
+
+    def _set_progress(self, label: str, fraction: float | None) -> None:
+        if fraction is None:
+            self.progress.pop(label, None)
+        else:
+            self.progress[label] = fraction
+        self.announce("progress")
+
+    def _with_progress(self, label: str, work: Callable[[Callable[[int, int], None]], object]) -> None:
+        try:
+            work(self._reporter(label))
+        finally:
+            self.jobs.on_ui_thread(lambda: self._set_progress(label, None))
+
+    def _load_history(self) -> None:
+        self._with_progress(_("Reading history"), self.history.load)
+
+    def _take_history(self, _nothing: None) -> None:
+        self.history_ready = True
+        self.announce("facts")
+        self.jobs.run("findings", self._load_findings, self._take_findings)
+
+    def _load_findings(self) -> list[Finding]:
+        self._with_progress(_("Checking"), self.review.findings)
+        return sorted(self.review.findings(), key=lambda finding: list(Level).index(finding.level))
+
+    def _take_findings(self, findings: list[Finding]) -> None:
+        by_entry = defaultdict(list)
+        for finding in findings:
+            entry = finding.entry
+            while entry is not None:
+                by_entry[entry.id].append(finding)
+                entry = entry.parent
+        self.findings, self._findings_by_entry = findings, dict(by_entry)
+        self.announce("facts")
+
+    def _load_conversations(self) -> dict[str, datetime | None]:
+        self._with_progress(_("Indexing conversations"), self.conversations.refresh)
+        return self.conversations.last_opened()
+
+    def _take_conversations(self, last_opened: dict[str, datetime | None]) -> None:
+        self.last_opened = last_opened
+        self.announce("facts")

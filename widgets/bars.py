@@ -1,0 +1,62 @@
+"""One-line bars: what the screen is, and which keys work."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
+
+from widgets.paragraphs import Paragraph, joined, rows
+
+Hint = tuple[str, str]
+
+
+def gauge(fraction: float, width: int, style: str = "primary") -> Text:
+    filled = round(max(0.0, min(1.0, fraction)) * width)
+    return joined(("━" * filled, style), ("─" * (width - filled), "faint"))
+
+
+class Bar(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._left, self._right = Text(), Text()
+
+    def show(self, left: Text, right: Text | None = None) -> None:
+        right = right or Text()
+        if (left, right) != (self._left, self._right):
+            self._left, self._right = left, right
+            self.refresh()
+
+    def left_side(self, room: int) -> Text:
+        return self._left
+
+    def render_line(self, y: int) -> Strip:
+        width = max(4, self.size.width)
+        line = Paragraph(self.left_side(width - self._right.cell_len - 1), wraps=False, tail=self._right)
+        return next(rows(line, width, self.app.console, self.rich_style))
+
+
+class KeyBar(Bar):
+    """As many hints as fit, or a message. The last hint, help or the way out, always stays."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: Sequence[Hint] = ()
+
+    def set_hints(self, hints: Sequence[Hint]) -> None:
+        if hints != self._hints:
+            self._hints = hints
+            self.refresh()
+
+    def left_side(self, room: int) -> Text:
+        if self._left:
+            return self._left
+        hints = list(self._hints)
+        while len(hints) > 1 and sum(cell_len(f"{key} {label}  ") for key, label in hints) - 2 > room:
+            del hints[-2]
+        line = joined(*(piece for key, label in hints for piece in ((key, "key"), (f" {label}  ", "muted"))))
+        line.rstrip()
+        return line

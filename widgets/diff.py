@@ -1,0 +1,70 @@
+"""A unified diff as paragraphs: parsed by unidiff, coloured by Pygments, changed characters highlighted."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
+from rich.text import Text
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import Line, PatchSet
+
+from memtend.i18n import _
+from widgets.highlight import coloured
+from widgets.paragraphs import Paragraph, joined, prose, safe
+
+_TOKEN = re.compile(r"[A-Za-z0-9_]+|\s+|.", re.S)
+_ALIKE = 45
+_LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
+
+
+def diff_paragraphs(patch: str, *, names: bool = True, context: int = 3) -> Iterator[Paragraph]:
+    """`names` heads each file with its name; `context` limits the unchanged lines above a change."""
+    try:
+        files = PatchSet(patch)
+    except UnidiffParseError:
+        yield from prose(patch)
+        return
+    for number, file in enumerate(files):
+        if names:
+            name = file.source_file if file.target_file == "/dev/null" else file.target_file
+            state = {file.source_file: _("new file"), file.target_file: _("deleted")}.get("/dev/null", "")
+            yield from [Paragraph()] if number else []
+            yield Paragraph(joined((re.sub("^[ab]/", "", name), "strong"), "  ", (state, "muted")))
+        for position, hunk in enumerate(file):
+            yield from [Paragraph(safe("     ⋮", "faint"))] if position else []
+            lines = [line for line in hunk if line.line_type in _LOOKS]
+            first_change = next((index for index, line in enumerate(lines) if not line.is_context), 0)
+            for _is_context, run in groupby(
+                lines[max(0, first_change - context) :], lambda line: line.is_context
+            ):
+                yield from _run(list(run))
+
+
+def _run(lines: list[Line]) -> Iterator[Paragraph]:
+    """Neighbouring lines that are all unchanged, or all changed."""
+    values = [safe(line.value.rstrip("\r\n")).plain for line in lines]
+    sides = {sign: {i: values[i] for i, line in enumerate(lines) if line.line_type == sign} for sign in "+-"}
+    for line, value in zip(lines, values, strict=True):
+        body = coloured(value)
+        sign_style, fill = _LOOKS[line.line_type]
+        if line.is_context:
+            body.stylize("muted")
+        elif twin := process.extractOne(
+            value, sides["-" if line.is_added else "+"], scorer=fuzz.WRatio, score_cutoff=_ALIKE
+        ):
+            highlight_changes(body, twin[0], f"{fill}.word")
+        number = line.target_line_no or line.source_line_no
+        yield Paragraph(body, joined((f"{number:>4} ", "faint"), (f"{line.line_type} ", sign_style)), fill)
+
+
+def highlight_changes(line: Text, other: str, style: str) -> None:
+    """Style what `other` does not have: Latin text by word, Chinese by character."""
+    tokens = _TOKEN.findall(line.plain)
+    starts = [0]
+    for token in tokens:
+        starts.append(starts[-1] + len(token))
+    for step in Levenshtein.opcodes(tokens, _TOKEN.findall(other)):
+        if step.tag != "equal":
+            line.stylize(style, starts[step.src_start], starts[step.src_end])

@@ -1,0 +1,107 @@
+"""Colouring Markdown and fenced code with Pygments, a line at a time."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import ClassVar
+
+from pygments.lexer import Lexer, RegexLexer
+from pygments.token import Comment, Generic, Keyword, Name, Number, Punctuation, String
+from pygments.token import Text as Plain
+from rich.text import Text
+
+from memtend.store import marks
+from widgets.paragraphs import Paragraph, safe
+
+_LONGEST_COLOURED_LINE = 4000
+_FENCE = re.compile(r"[\s>]*(?P<fence>```+|~~~+)\s*(?P<language>[\w+#-]*)")
+_HANGING = re.compile(r" *(?:(?:[-*+>]|\d+[.)]) +)*")
+_STYLES = {
+    Generic.Error: "bad",
+    Generic.Heading: "heading",
+    Generic.Strong: "strong",
+    Generic.Deleted: "struck",
+    String.Backtick: "code",
+    String: "good",
+    Number: "caution",
+    Keyword: "accent",
+    Comment: "muted",
+    Name.Function: "primary",
+    Name.Class: "primary",
+    Name.Tag: "primary",
+    Name.Builtin: "code",
+    Punctuation.Marker: "faint",
+}
+
+
+class MemoryLexer(RegexLexer):
+    """Pygments' own Markdown lexer sees inline code only after a space, which Chinese does not have."""
+
+    tokens: ClassVar = {
+        "root": [
+            (marks.PATTERN, Generic.Error),
+            (r"^#{1,6} .*", Generic.Heading),
+            (r"^\s*(?:[-*+]|\d+[.)]|>)(?= )|\||^-{3,}$", Punctuation.Marker),
+            (r"`[^`]+`", String.Backtick),
+            (r"\*\*[^*]+\*\*", Generic.Strong),
+            (r"~~[^~]+~~", Generic.Deleted),
+            (r"\[[^\[\]]+\](?=\()|\[\[[^\[\]]+\]\]", Name.Tag),
+            (r"(?<=\])\([^()\s]+\)|<!--.*?-->", Comment),
+            (r"[^`*~\[|<(]+|.", Plain),
+        ]
+    }
+
+
+@cache
+def _lexer(language: str | None) -> Lexer | None:
+    if language is None:
+        return MemoryLexer()
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+    for _name, aliases, patterns, _types in get_all_lexers(plugins=False):
+        if aliases and (language in aliases or f"*.{language}" in patterns):
+            return get_lexer_by_name(aliases[0])
+    return None
+
+
+def coloured(line: str, language: str | None = None) -> Text:
+    """One line of code in a language, named or by file suffix, or else of Markdown."""
+    text = safe(line)
+    lexer = _lexer(language) if len(line) <= _LONGEST_COLOURED_LINE else None
+    position = 0
+    for _offset, token, value in lexer.get_tokens_unprocessed(text.plain + "\n") if lexer else ():
+        if style := next((_STYLES[kind] for kind in reversed(token.split()) if kind in _STYLES), None):
+            text.stylize(style, position, position + len(value))
+        position += len(value)
+    return text
+
+
+def markdown(text: str, style: str = "") -> Iterator[Paragraph]:
+    """Markdown source as paragraphs, made only as they are drawn. A wrapped item keeps its indent."""
+    fence: re.Match[str] | None = None
+    for line in re.split(r"\r\n|\r|\n", text):
+        edge = _FENCE.match(line)
+        if edge and (fence is None or edge["fence"].startswith(fence["fence"])):
+            fence = None if fence else edge
+            yield Paragraph(safe(line, "faint"))
+            continue
+        body = coloured(line, fence["language"].lower() if fence else None)
+        if style:
+            body.stylize(style)
+            for mark in marks.MARK.finditer(body.plain):
+                body.stylize("not strike", *mark.span())
+                body.stylize("bad", *mark.span())
+        indent = _HANGING.match(body.plain)
+        hanging = min(indent.end(), 12) if indent else 0
+        yield Paragraph(body[hanging:], body[:hanging]) if 0 < hanging < len(body) else Paragraph(body)
+
+
+def source_lines(text: str, file: str, first_line: int, focus: int | None) -> Iterator[Paragraph]:
+    """Numbered lines of a file, with an arrow at the line in question."""
+    suffix = file.rpartition(".")[2].lower()
+    for number, line in enumerate(text.split("\n"), first_line):
+        body = coloured(line.rstrip("\r"), None if suffix in ("md", "mdc") else suffix)
+        if number == focus:
+            yield Paragraph(body, safe(f"▸{number:>4} ", "caution"), fill="resting")
+        else:
+            yield Paragraph(body, safe(f" {number:>4} ", "faint"))

@@ -1,0 +1,126 @@
+"""Styled text on its way to the terminal: made safe, then wrapped or cut by cell width."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.content import Content
+from textual.strip import Strip
+
+from memtend.text import visible
+
+_WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
+_CLOSING = "，。、；：！？）》」』】”’…,.;:!?)"
+_OPENING = "（《「『【“‘("
+# A line may break between any two of these: a Chinese character with its punctuation, or a word.
+_UNIT = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]* *|\s+|.")
+
+
+@dataclass
+class Paragraph:
+    body: Text = field(default_factory=Text)
+    gutter: Text = field(default_factory=Text)
+    """Drawn before the first row; later rows are indented as far."""
+    fill: str = ""
+    """A style for the whole width of each row."""
+    wraps: bool = True
+    tail: Text | None = None
+    """Drawn at the right edge of a paragraph that does not wrap."""
+    optional: bool = False
+    """The first to go where a footer has too little room."""
+
+
+def safe(text: str, style: str = "") -> Text:
+    """Foreign text as one line, which is read neither as markup nor as an escape sequence."""
+    return Text(visible(text).replace("\n", " ").expandtabs(4), style, end="")
+
+
+def joined(*pieces: str | tuple[str, str] | Text) -> Text:
+    """One line from strings, `(string, style)` pairs and styled texts."""
+    line = Text(end="")
+    for piece in pieces:
+        line.append_text(
+            piece if isinstance(piece, Text) else safe(piece) if isinstance(piece, str) else safe(*piece)
+        )
+    return line
+
+
+def say(*pieces: str | tuple[str, str] | Text) -> Paragraph:
+    return Paragraph(joined(*pieces))
+
+
+def prose(text: str, style: str = "") -> list[Paragraph]:
+    return [Paragraph(safe(line, style)) for line in text.split("\n")]
+
+
+def labelled(
+    label: str, width: int, *pieces: str | tuple[str, str] | Text, style: str = "muted"
+) -> Paragraph:
+    return Paragraph(joined(*pieces), safe(padded(label, width), style))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * max(0, width - cell_len(text))
+
+
+def title(text: str) -> Content:
+    """For a border's title, where a plain string would be markup."""
+    return Content(safe(text).plain)
+
+
+def break_points(text: str, width: int) -> list[int]:
+    """Where to cut a line so that each row fits. Chinese breaks anywhere, but not before a comma."""
+    points, used = [], 0
+    for unit in _UNIT.finditer(text):
+        size = cell_len(unit[0].rstrip())
+        if size > width:
+            for offset, character in enumerate(unit[0], unit.start()):
+                if used and used + cell_len(character) > width:
+                    points.append(offset)
+                    used = 0
+                used += cell_len(character)
+            continue
+        if used and size and used + size > width:
+            points.append(unit.start())
+            used = 0
+        used += cell_len(unit[0])
+    return points
+
+
+def rows(
+    paragraph: Paragraph, width: int, console: Console, base: Style, *, wrap: bool = True
+) -> Iterator[Strip]:
+    """The paragraph as rows of exactly `width` cells."""
+    style = base + console.get_style(paragraph.fill) if paragraph.fill else base
+    gutter = _strip(paragraph.gutter, console)
+    room = max(2, width - gutter.cell_length)
+    body = paragraph.body
+    if not (wrap and paragraph.wraps):
+        pieces = [_cut(body, paragraph.tail, room, console)]
+    elif body.cell_len <= room:
+        pieces = [_strip(body, console)]
+    else:
+        pieces = [_strip(line, console) for line in body.divide(break_points(body.plain, room))]
+    for piece in pieces:
+        yield Strip.join([gutter, piece]).adjust_cell_length(width, Style()).apply_style(style)
+        gutter = Strip.blank(gutter.cell_length, Style())
+
+
+def _cut(body: Text, tail: Text | None, room: int, console: Console) -> Strip:
+    right = _strip(joined(" ", tail), console) if tail and tail.cell_len < room * 0.6 else Strip([])
+    room -= right.cell_length
+    left = _strip(body[: 2 * room] if len(body) > 2 * room else body, console)
+    if left.cell_length > room:
+        left = Strip.join([left.crop(0, room - 1), Strip([Segment("…", console.get_style("faint"))])])
+    return Strip.join([left.adjust_cell_length(room, Style()), right])
+
+
+def _strip(text: Text, console: Console) -> Strip:
+    if not text.spans:
+        return Strip([Segment(text.plain, console.get_style(text.style or "none"))] if text else [])
+    return Strip([segment for segment in text.render(console) if segment.text != "\n"])

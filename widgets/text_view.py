@@ -1,0 +1,71 @@
+"""A box of wrapped text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from textual.geometry import Size
+from textual.strip import Strip
+
+from widgets.panel import Panel
+from widgets.paragraphs import Paragraph, rows
+
+_LOOK_AHEAD = 1
+_BODY_ROWS_AT_LEAST = 2
+
+
+class TextView(Panel):
+    """Paragraphs are made and wrapped only as far as they are scrolled."""
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._made: list[Paragraph] = []
+        self._waiting: Iterator[Paragraph] = iter(())
+        self._footer: Sequence[Paragraph] = ()
+
+    def show(
+        self, body: Iterable[Paragraph], footer: Sequence[Paragraph] = (), *, keep_place: bool = False
+    ) -> None:
+        """The footer follows the body, and stays in sight under a long one unless the view has the focus."""
+        self._made, self._waiting, self._footer = [], iter(body), footer
+        self.top = self.top if keep_place else 0
+        self.redraw()
+
+    def scroll_to_paragraph(self, index: int) -> None:
+        above = islice(self._paragraphs(), index)
+        self.top = sum(1 for _row in self._wrapped(above, max(4, self.size.width - 1)))
+        self.redraw()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(list(islice(self._wrapped(self._paragraphs(), max(4, width - 1)), viewport.height)))
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        yield from self._made
+        for paragraph in self._waiting:
+            self._made.append(paragraph)
+            yield paragraph
+
+    def _wrapped(self, paragraphs: Iterable[Paragraph], width: int, *, wrap: bool = True) -> Iterator[Strip]:
+        console, base = self.app.console, self.rich_style
+        return chain.from_iterable(
+            rows(paragraph, width, console, base, wrap=wrap) for paragraph in paragraphs
+        )
+
+    def draw_rows(self, width: int, height: int) -> tuple[list[Strip], int]:
+        pinned = bool(self._footer) and not self.is_active
+        paragraphs = self._paragraphs() if pinned else chain(self._paragraphs(), self._footer)
+        body = list(islice(self._wrapped(paragraphs, width), self.top + height + _LOOK_AHEAD))
+        footer = self._fitted_footer(width, height, len(body)) if pinned else []
+        room = height - len(footer)
+        self.top = max(0, min(self.top, len(body) - room))
+        has_more = len(body) == self.top + height + _LOOK_AHEAD
+        return body[self.top : self.top + room] + footer, len(body) + len(footer) + has_more * height
+
+    def _fitted_footer(self, width: int, height: int, body_rows: int) -> list[Strip]:
+        """The footer in full if there is room, else one row for each of its paragraphs."""
+        whole = list(self._wrapped(self._footer, width))
+        if len(whole) <= height - min(body_rows, height // 2):
+            return whole
+        room = max(0, height - min(body_rows, max(_BODY_ROWS_AT_LEAST, height // 3)))
+        lines = [line for line in self._footer if line.body]
+        kept = sorted(sorted(range(len(lines)), key=lambda index: lines[index].optional)[:room])
+        return list(self._wrapped([lines[index] for index in kept], width, wrap=False))
