@@ -133,7 +133,7 @@ def _lines(project: Project, wording: Wording, loaded: set[Document]) -> Iterato
             lead_in = wording.paths_from.format(folder=folder) if is_relative else ""
             yield _Line(wording.index, lead_in, _as_item(entry), entry)
     for document in documents:
-        if document.is_log or document in reached or document in loaded:
+        if document.is_log or document in reached or document in loaded or _is_a_subagents(document):
             continue
         # An index line that was marked invalid withdraws its document too.
         if any(map(store.invalidity, store.index_lines.get(document.name, []))):
@@ -145,7 +145,7 @@ def _lines(project: Project, wording: Wording, loaded: set[Document]) -> Iterato
 
 def _applies_from_start(store: Store, document: Document) -> bool:
     """A subagent's memory, and the instructions of a folder further down, apply only there."""
-    if document.place.role not in (Role.INDEX, Role.INSTRUCTIONS) or "agent-memory" in document.place.folder:
+    if document.place.role not in (Role.INDEX, Role.INSTRUCTIONS) or _is_a_subagents(document):
         return False
     is_nested = document.path.stem.partition(".")[0].isupper() and not document.name.startswith((".", "/"))
     return (
@@ -153,6 +153,10 @@ def _applies_from_start(store: Store, document: Document) -> bool:
         or not is_nested
         or store.scope.start.is_relative_to(document.path.parent)
     )
+
+
+def _is_a_subagents(document: Document) -> bool:
+    return "agent-memory" in document.place.folder
 
 
 def _is_withdrawn(store: Store, document: Document) -> bool:

@@ -44,7 +44,9 @@ _ROUTINE = re.compile(
     r"|\b(?:verification|verified|files changed|changed files|to-?do)\b",
     re.I,
 )
-_ONLY_A_PATH = re.compile(r"^\W*`[^`]*[/.][^`]*`")
+_ABOUT_A_FILE = re.compile(r"[*`]*[\w/.-]+\.[A-Za-z]{1,5}[*`]*\s*[:：—（(]", re.ASCII)
+# In curated memory these mark a fact; in a log they only say that work was done.
+_WORK_DONE = re.compile(r"^\W*`[^`]*[/.][^`]*`|新增|已完成|已修|已实现|已删")
 _STAMP = re.compile(r"[\[(（]?(?:\d{4}-\d\d-\d\d|\d\d?:\d\d(?:[-~]\d\d?:\d\d)?)[\])）]?[:：]?")
 _LEADING_DATE = re.compile(r"\[\d{4}-\d\d-\d\d[^\]]*\]\s*")
 _TERM = re.compile(rf"[a-z][a-z0-9_]{{2,}}|(?=([{HAN}]{{2}}))")
@@ -137,10 +139,10 @@ def _statement(part: Entry) -> str:
 
 def _column(text: str, context: str, title: str) -> Column | None:
     """A list of touched files or passed checks is a record of work, and no candidate."""
-    if _ROUTINE.search(context) or _ROUTINE.search(text[:12]):
+    if _ROUTINE.search(context) or _ROUTINE.search(text[:12]) or _ABOUT_A_FILE.match(text):
         return None
     opening = text[:600]
-    guess = wording_column(_ONLY_A_PATH.sub("·", opening))
+    guess = wording_column(_WORK_DONE.sub("·", opening))
     if guess is Column.EXPERIENCE or _LESSON.search(f"{context} {opening}"):
         return Column.EXPERIENCE
     if guess or _DECISION.search(f"{context} {opening}"):

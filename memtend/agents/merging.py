@@ -139,9 +139,15 @@ class _Draft:
         self.present[slot] = piece
 
     def drop_empty_frames(self) -> None:
-        for frame in sorted(self.vacated & self.split.implied, key=lambda frame: -frame.level):
-            standing = self.present.get(self.split.slot_of[frame])
-            if standing and not any(standing in frames for frames in frames_of(self.rows).values()):
+        """A dropped heading goes once none of its own pieces is left, and nothing was written under it."""
+        split = self.split
+        slots = {piece: split.slots[n] for n, piece in self.present.items()}
+        for frame in sorted(self.vacated & split.implied, key=lambda frame: -frame.level):
+            standing = self.present.get(split.slot_of[frame])
+            under = [row for row, frames in frames_of(self.rows).items() if standing in frames]
+            if standing and all(
+                row in slots and frame not in split.frames[slots[row].latest] for row in under
+            ):
                 self.rows.remove(standing)
 
     def render(self, spaced: bool) -> str:

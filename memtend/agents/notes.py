@@ -3,13 +3,11 @@
 import re
 
 from memtend.edits import writer
-from memtend.edits.logs import append_to_log, todays_log
+from memtend.edits.logs import append_to_log, has_sections, todays_log
 from memtend.edits.plan import Plan
 from memtend.edits.splicing import required
 from memtend.i18n import _
 from memtend.project import Project
-from memtend.store.model import Document
-from memtend.store.store import Store
 from memtend.text import LINE_END, one_line, shorten, visible
 
 _TITLE_LENGTH = 80
@@ -45,9 +43,3 @@ def append_note(project: Project, text: str, title: str = "") -> writer.Written:
 def _title_for(text: str) -> str:
     first_line = text.partition("\n")[0].lstrip("-*+>`~ ")
     return shorten(_SENTENCE_END.split(first_line)[0] or one_line(text), _TITLE_LENGTH)
-
-
-def has_sections(store: Store, log: Document) -> bool:
-    siblings = [other for other in store.documents.values() if other.is_log and other.place == log.place]
-    model = log if log.text.strip() else next(reversed(siblings), None)
-    return model is not None and any(block.tag == "Heading" for block in model.blocks)

@@ -18,7 +18,7 @@ from memtend.store.store import Store
 
 __all__ = ["Slim", "agent_brief", "slim_candidates"]
 
-_REPEATING_RULES = ("duplicate", "dead-link")
+_OUTLIVED = (FindingKind.STALE, FindingKind.INDEX)
 _FEWEST_WORDS = 5
 _MOST_HOLDERS = 50
 
@@ -66,11 +66,13 @@ def _flagged(project: Project) -> Iterator[_Reason]:
     for finding in sorted(findings, key=lambda finding: finding.kind is FindingKind.DUPLICATE):
         if finding.entry is None or finding.entry.document.is_log:
             continue
-        # A fact with an evident correction wants overwriting, and two values that conflict want a decision.
-        if finding.kind is FindingKind.STALE and finding.level is Level.ERROR and not finding.replacement:
+        if finding.rule == "duplicate" and finding.other:
+            # The copy that states more of its source, trigger and expiry is the one to keep.
+            kept, spare = sorted((finding.other, finding.entry), key=lambda entry: -len(entry.fields))
+            yield spare, _("The same stands at {location}.").format(location=kept.location), kept
+        # A fact with an evident correction wants overwriting instead.
+        elif finding.kind in _OUTLIVED and finding.level is Level.ERROR and not finding.replacement:
             yield finding.entry, finding.message, None
-        elif finding.rule in _REPEATING_RULES:
-            yield finding.entry, finding.message, finding.other
 
 
 def _redundant(store: Store) -> Iterator[_Reason]:

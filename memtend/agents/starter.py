@@ -1,7 +1,6 @@
 """The two-column layout, and the guided first step into it."""
 
 import os
-import posixpath
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
+from memtend.agents.splitting import words
 from memtend.agents.wording import WORDINGS, memory_language
 from memtend.edits.logs import DEFAULT_MEMORY_FOLDER, memory_folder
 from memtend.edits.plan import FileChange, Plan
@@ -21,10 +21,12 @@ from memtend.edits.splicing import (
     with_line_ends,
 )
 from memtend.errors import RefusedError
+from memtend.history.model import Step
 from memtend.i18n import _, ngettext
+from memtend.lines import hunks
 from memtend.project import Project
 from memtend.store.columns import folder_column, is_index_line
-from memtend.store.layouts import Role, date_in
+from memtend.store.layouts import Role
 from memtend.store.model import Column, Document, Entry
 from memtend.store.outline import Kind, heading_text
 from memtend.store.splice import Splice
@@ -34,7 +36,8 @@ from memtend.text import LINE_END, language_of, one_line, shorten, slug
 SUGGESTIONS = 3
 
 _COLUMN_FOLDERS = (("experience", "经验"), ("state", "状态"))
-_VALUE = re.compile(r"`[^`\n]+`|[\w.-]*\d[\w.-]*", re.ASCII)
+_TOKEN = re.compile(r"`[^`\n]+`|\w+(?:[.-]\w+)*|\S", re.ASCII)
+_VALUE = re.compile(r"[0-9]|`.")
 _TRIGGER_FRAME = re.compile(r"^(?:before\s+|在(?=.*前$))|(?:之前|以前|(?<![当目提])前)?[,，.。]?$", re.I)
 _INDEX_HEADING = re.compile(r"索引|\bindex\b", re.I)
 
@@ -62,7 +65,12 @@ def plan_init(project: Project, language: str | None = None) -> Plan:
     folder = layout_folder(store)
     wording = WORDINGS[language or memory_language(store)]
     rules = f"- {wording.experience}\n- {wording.state}"
-    files = {f"{names[0]}/.gitkeep": "" for names in _COLUMN_FOLDERS if not _column_folder(store, names)}
+    # Git keeps no empty folder, and a Markdown file would count as memory.
+    files = {
+        f"{names[0]}/.gitkeep": f"{rule}\n"
+        for names, rule in zip(_COLUMN_FOLDERS, (wording.experience, wording.state), strict=True)
+        if not _column_folder(store, names)
+    }
     if _index_of(store, folder) is None:
         files["MEMORY.md"] = f"# {wording.title}\n\n## {wording.pinned}\n\n{rules}\n\n## {wording.index}\n"
     paths = {project.root / folder / name: text for name, text in files.items()}
@@ -82,21 +90,12 @@ def suggest_facts(project: Project) -> list[Suggestion]:
     history.load()
     ranked = []
     for entry in filter(lambda entry: _is_loose_fact(store, entry), store.entries):
-        # Before it was curated, a fact may have stood in a log, in other words.
-        steps = [step for step in history.chain(entry) if not date_in(posixpath.basename(step.file))]
-        changes = [(new, old) for new, old in pairwise(steps) if new.wording_hash != old.wording_hash]
-        if not changes:
-            continue
-        values = [_changed_value(project.mask(old.text), project.mask(new.text)) for new, old in changes]
-        value, (step, _older) = next(
-            ((v, c) for v, c in zip(values, changes, strict=True) if v), ("", changes[0])
-        )
-        when = step.revision.date or datetime.now().astimezone()
-        why = ngettext("Changed on {date}", "Changed {count} times, lately on {date}", len(changes))
-        why = why.format(count=len(changes), date=when.date()) + (f": {value}" if value else "")
-        ranked.append(
-            ((bool(value), when.timestamp(), len(changes)), Suggestion(entry, why, _home_for(store, entry)))
-        )
+        if changes := _changes(project, history.chain(entry)):
+            value, when = next((change for change in changes if change[0]), changes[0])
+            why = ngettext("Changed on {date}", "Changed {count} times, lately on {date}", len(changes))
+            why = why.format(count=len(changes), date=when.date()) + (f": {value}" if value else "")
+            rank = (bool(value), entry.document.place.role is not Role.INSTRUCTIONS, when.timestamp())
+            ranked.append((rank, Suggestion(entry, why, _home_for(store, entry))))
     ranked.sort(key=lambda pair: pair[0], reverse=True)
     return [suggestion for _rank, suggestion in ranked[:SUGGESTIONS]]
 
@@ -144,14 +143,29 @@ def _is_loose_fact(store: Store, entry: Entry) -> bool:
         and entry.kind not in (Kind.TOPIC, Kind.FENCE)
         and folder_column(entry.document) is None
         and not store.invalidity(entry)
+        # A numbered item is a step, which means nothing without the others.
+        and not (entry.kind is Kind.ITEM and entry.source[0].isdigit())
     )
 
 
+def _changes(project: Project, steps: list[Step]) -> list[tuple[str, datetime]]:
+    """Newest first: the value that changed, if one did, and when. Wordings in other files do not count."""
+    return [
+        (_changed_value(project.mask(old.text), project.mask(new.text)), new.revision.date or datetime.now())
+        for new, old in pairwise(steps)
+        if new.wording_hash != old.wording_hash and new.file == old.file
+    ]
+
+
 def _changed_value(old: str, new: str) -> str:
-    before, after = _VALUE.findall(old), _VALUE.findall(new)
-    gone = [value for value in before if value not in after]
-    come = [value for value in after if value not in before]
-    return f"{shorten(gone[0], 30)} → {shorten(come[0], 30)}" if gone and come else ""
+    """A number or quoted name that took another's place."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    for hunk in hunks(before, after):
+        if len(hunk.old) == len(hunk.new) == 1:
+            gone, come = before[hunk.old.start], after[hunk.new.start]
+            if _VALUE.search(gone) and _VALUE.search(come) and words(gone) != words(come):
+                return f"{shorten(gone, 30)} → {shorten(come, 30)}"
+    return ""
 
 
 def _home_for(store: Store, entry: Entry) -> str:
@@ -178,7 +192,9 @@ def _index_change(project: Project, index: Document, name: str, trigger: str) ->
     wording = WORDINGS[language_of(trigger) if not index.entries else index.language]
     target = Path(os.path.relpath(project.root / name, index.path.parent)).as_posix()
     escaped = re.sub(r"[\s()#%<>]", lambda match: quote(match[0]), target)
-    line = wording.index_line.format(trigger=trigger, name=re.sub(r"[\[\]]", "", target), target=escaped)
+    line = wording.index_line.format(
+        trigger=trigger, name=re.sub(r"[\[\]]", "", Path(name).stem), target=escaped
+    )
     lines = [entry for entry in index.entries if entry.kind is Kind.ITEM and is_index_line(entry)]
     headings = [
         block
