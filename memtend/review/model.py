@@ -54,6 +54,8 @@ class Finding:
     excerpt: Excerpt | None = None
     replacement: str | None = None
     """The entry's text with the evident correction made, to prefill an overwrite."""
+    seal: str = ""
+    """A hash of the rule and its evidence. A dismissal holds it, and so follows the entry when that moves."""
 
 
 class AnswerState(StrEnum):
@@ -66,6 +68,7 @@ class AnswerState(StrEnum):
 class Answer:
     state: AnswerState
     value: str = ""
+    """What to prefill. A missing answer may have a default here."""
     why: str = ""
     """For people: where a suggestion comes from, or why the answer fails."""
 

@@ -1,0 +1,140 @@
+"""All that a rule may look at. Each part is read when a rule first asks for it."""
+
+import posixpath
+from collections.abc import Callable
+from datetime import datetime
+from functools import cached_property
+
+from memtend.history.model import Revision, Via
+from memtend.history.service import History
+from memtend.project import Project
+from memtend.review.code.files import Files
+from memtend.review.code.past import Past
+from memtend.review.news import News
+from memtend.review.records import Stated, stated_answers
+from memtend.review.twins import Twins
+from memtend.store import homes
+from memtend.store.columns import folder_column
+from memtend.store.model import Column, Entry
+from memtend.store.outline import Kind
+from memtend.store.store import Store
+from memtend.text import shorten
+
+Progress = Callable[[int, int], None]
+
+
+class Case:
+    def __init__(
+        self,
+        project: Project,
+        store: Store,
+        read_past: Callable[[], Past],
+        read_twins: Callable[[], dict[Entry, Twins]],
+        progress: Progress,
+    ) -> None:
+        self.project = project
+        self.store = store
+        self.files = Files(project)
+        self.progress = progress
+        self._read_past = read_past
+        self._read_twins = read_twins
+
+    @cached_property
+    def past(self) -> Past:
+        return self._read_past()
+
+    @cached_property
+    def twins(self) -> dict[Entry, Twins]:
+        return self._read_twins()
+
+    @cached_property
+    def history(self) -> History:
+        history = self.project.service(History)
+        history.load(self.progress)
+        return history
+
+    @cached_property
+    def news(self) -> News:
+        return News(self.store)
+
+    @cached_property
+    def curated(self) -> list[Entry]:
+        """The valid entries outside the logs."""
+        return [entry for entry in self.store.entries if not entry.document.is_log and entry.mark is None]
+
+    @cached_property
+    def about_project(self) -> list[Entry]:
+        """The curated entries that speak of this project's code, unlike the user's global memory."""
+        shared = [source.path for source in homes.user_sources()] if self.store.scope.user else []
+        global_files = {
+            name
+            for name, document in self.store.documents.items()
+            if posixpath.isabs(name) and any(map(document.path.is_relative_to, shared))
+        }
+        return [entry for entry in self.curated if entry.file not in global_files]
+
+    @cached_property
+    def expiries(self) -> list[tuple[Entry, Stated]]:
+        """The curated entries that have one."""
+        answers = ((entry, stated_answers(self.store, entry)) for entry in self.curated)
+        return [(entry, stated["expires"]) for entry, stated in answers if "expires" in stated]
+
+    def in_folder(self, column: Column) -> list[Entry]:
+        """The valid entries in `experience/` or `state/`, without a file's opening words."""
+        documents = (
+            document for document in self.store.documents.values() if folder_column(document) is column
+        )
+        return [
+            entry
+            for document in documents
+            for entry in document.entries
+            if entry.mark is None and not _is_introduction(entry)
+        ]
+
+    def brief(self, text: str) -> str:
+        # Masked first: half of a secret would no longer be recognised.
+        return shorten(self.project.mask(text), 50)
+
+    def stated_since(self, entry: Entry, words: str = "") -> Revision | None:
+        """The revision since which the entry has held `words`, through all its rewordings."""
+        since = None
+        for step in self.history.chain(entry.top):
+            if since and words not in step.text:
+                break
+            since = step.revision
+        return since
+
+    def was_stated_after(self, entry: Entry, words: str, time: int) -> bool:
+        """Whether a commit shows that the entry took up `words` only later than `time`."""
+        since = self.stated_since(entry, words)
+        return bool(since and since.via is Via.COMMIT and since.date and since.date.timestamp() > time)
+
+    def is_later(self, other: Entry, other_words: str, entry: Entry, words: str) -> bool:
+        """Whether `other` said its words after `entry` did. Within one revision, lower in a file is later."""
+        ours, theirs = _time(self.stated_since(entry, words)), _time(self.stated_since(other, other_words))
+        if ours and other.date and other.date > ours.date():
+            return True
+        if ours and theirs and ours != theirs:
+            return theirs > ours and not (other.date and (ours.date() - other.date).days > 1)
+        return other.document is not entry.document or other.start > entry.start
+
+
+def _is_introduction(entry: Entry) -> bool:
+    if entry.kind is not Kind.PARAGRAPH:
+        return False
+    is_first = entry is entry.document.entries[0]
+    has_list = is_first and any(other.kind is Kind.ITEM for other in entry.document.entries)
+    return has_list or entry.text.startswith((">", "<!--")) or entry.text.endswith((":", "："))
+
+
+def _time(revision: Revision | None) -> datetime | None:
+    return revision.date if revision else None
+
+
+def scope_of(entry: Entry) -> str:
+    """The folder that a memory file speaks for: `web` for `web/AGENTS.md` and `web/.claude/memory/a.md`."""
+    if posixpath.isabs(entry.file):
+        return ""
+    folders = entry.file.split("/")[:-1]
+    own = (name.startswith(".") or name in ("memory", "memory-bank") for name in folders)
+    return "/".join(folders[: next((depth for depth, is_own in enumerate(own) if is_own), len(folders))])

@@ -1,0 +1,169 @@
+"""An entry cut into sentences, each with the paths and names that it mentions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.tense import Tense, is_denied, tense_of, tense_under
+from memtend.store import marks
+from memtend.store.model import Entry
+from memtend.store.outline import Kind
+
+_LINE = re.compile(r"[^\r\n]+")
+_STARTS_BLOCK = re.compile(r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||#|\*\*|```|~~~)")
+_SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|\d\.\s|[^。；;!?.]|[.!?](?!\s))++[。；;!?.]?")
+_CODE_SPAN = re.compile(r"`([^`\n]+)`")
+_URL = re.compile(
+    r"\b[a-z]+://[^\s`)）>]+|(?<![\w.])(?:~|\$\w+|\$\{\w+\}|%\w+%|[A-Za-z]:)[/\\][^\s`]*", re.ASCII
+)
+_SEGMENT = r"(?:[\w.@+-]|\[[\w.]+\]|(?<=/)\(\w+\))++"
+_PATH = re.compile(
+    rf"(?<![\w./\\@*<>{{}}$-])/?{_SEGMENT}(?:[/\\]{_SEGMENT})*+/?(?![*<{{$\\]\w|[{{<$]|(?<=[/._-])\*)",
+    re.ASCII,
+)
+_WHOLE_PATH = re.compile(r"[\w.-]+(?:/[\w. &-]*[\w])+/?|[\w-]+\.[a-z]{1,5}")
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_NAME = re.compile(
+    r"(?<![\w/\\*<{$-])(?:--)?(?P<name>[A-Za-z_]\w*+(?:-\w++)*+)(?![/\\]|(?<=[_-])[*<{])", re.ASCII
+)
+_TREE_LINE = re.compile(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
+
+
+class Mention(NamedTuple):
+    text: str
+    offset: int
+    quoted: bool
+    """In backticks or a fence."""
+
+
+@dataclass(eq=False)
+class Claim:
+    entry: Entry
+    start: int
+    """In the document."""
+    text: str
+    context: Tense
+    fenced: bool = False
+    folder: str = ""
+    """In a drawn directory tree, the folders above this line."""
+
+    @cached_property
+    def tense(self) -> Tense:
+        return tense_of(self.text, self.context)
+
+    @property
+    def asserts(self) -> bool:
+        """Whether what it names is meant to exist, or did when the work was recorded."""
+        return self.tense in (Tense.PRESENT, Tense.RECORD)
+
+    def denies(self, offset: int) -> bool:
+        return is_denied(self.text, offset)
+
+    def line_of(self, offset: int) -> int:
+        return self.entry.document.line_at(self.start + offset)
+
+    @cached_property
+    def code_spans(self) -> list[re.Match[str]]:
+        return list(_CODE_SPAN.finditer(self.text)) if "`" in self.text else []
+
+    def is_quoted(self, offset: int) -> bool:
+        return self.fenced or any(span.start() < offset < span.end() for span in self.code_spans)
+
+    @property
+    def _without_urls(self) -> str:
+        return _URL.sub(lambda url: " " * len(url[0]), self.text)
+
+    @cached_property
+    def paths(self) -> list[Mention]:
+        """Whatever looks like a path. Only the project's files and history can tell which are."""
+        if "/" not in self.text and "." not in self.text.rstrip("."):
+            return []
+        whole = [span for span in self.code_spans if not span[1].isascii() and _WHOLE_PATH.fullmatch(span[1])]
+        found = [Mention(span[1], span.start(1), True) for span in whole]
+        for match in _PATH.finditer(self._without_urls):
+            path = match[0].replace("\\", "/").rstrip(".")
+            path = path[1:-1] if path.startswith("[") and path.endswith("]") else path
+            is_inside = any(span.start() < match.start() < span.end() for span in whole)
+            if not is_inside and ("/" in path.lstrip("/") or _EXTENSION.search(path)):
+                found.append(Mention(path, match.start(), self.is_quoted(match.start())))
+        return found
+
+    @cached_property
+    def names(self) -> list[Mention]:
+        """Identifiers: any in backticks, and elsewhere those that are no ordinary word."""
+        found = []
+        for match in _NAME.finditer(self._without_urls):
+            name, quoted = match["name"], self.is_quoted(match.start())
+            if (quoted and not self.fenced) or (DISTINCTIVE.fullmatch(name) and ("-" not in name or quoted)):
+                found.append(Mention(name, match.start("name"), quoted))
+        return found
+
+
+def claims_of(entry: Entry) -> list[Claim]:
+    """Its source, counter-example, expiry and invalid parts are left out: they assert nothing of today."""
+    document = entry.document
+    skipped = [(field.start, field.end) for name, field in entry.fields.items() if name != "when"]
+    if marks.may_hold_mark(entry.source):
+        skipped += [(part.start, part.end) for part in entry.walk() if part.mark and part is not entry]
+    start = max(entry.start, document.front_matter.end)
+    text = document.text[start : entry.end]
+    for first, last in skipped:
+        first = max(first - start, 0)
+        text = text[:first] + re.sub(r"[^\r\n]", " ", text[first : last - start]) + text[last - start :]
+    lead_in = entry.lead_in if entry.kind is not Kind.ROW and len(entry.lead_in) < 80 else ""
+    return list(_cut(entry, text, start, tense_under((*entry.headings, lead_in))))
+
+
+def _cut(entry: Entry, text: str, base: int, outer: Tense) -> Iterator[Claim]:
+    # Each line that others stand under, with its indent and the tense that it hands down.
+    parents: list[tuple[int, Tense]] = []
+    tree: list[tuple[int, str]] = []
+    for start, block, fenced in _blocks(text):
+        indent = -1 if block.startswith("#") and not fenced else len(block) - len(block.lstrip())
+        while parents and parents[-1][0] >= indent:
+            parents.pop()
+        context = parents[-1][1] if parents else outer
+        if fenced:
+            yield Claim(entry, base + start, block, context, True, _folder_in(tree, block))
+            continue
+        for sentence in _SENTENCE.finditer(block):
+            if sentence[0].strip():
+                yield Claim(entry, base + start + sentence.start(), sentence[0], context)
+        if len(block) < len(text):
+            own = tense_under((block.strip("#-* "),)) if len(block) < 60 or indent < 0 else Tense.PRESENT
+            own = Tense.RECORD if tense_of(block, Tense.PRESENT) is Tense.RECORD else own
+            parents.append((indent, context if own is Tense.PRESENT else own))
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Each line of a fence, and each run of wrapped prose, with its offset."""
+    fenced, start, end = False, -1, -1
+    for line in _LINE.finditer(text):
+        if start >= 0 and (
+            _STARTS_BLOCK.match(line[0]) or text[end : line.start()] not in ("\n", "\r\n", "\r")
+        ):
+            yield start, text[start:end], False
+            start = -1
+        if line[0].lstrip(" \t>-").startswith(("```", "~~~")):
+            fenced = not fenced
+        elif fenced:
+            yield line.start(), line[0], True
+        else:
+            start, end = line.start() if start < 0 else start, line.end()
+    if start >= 0:
+        yield start, text[start:end], False
+
+
+def _folder_in(tree: list[tuple[int, str]], line: str) -> str:
+    """The folders above a line of a drawn tree, which is then noted in `tree`. Its root is not trusted."""
+    drawn = _TREE_LINE.match(line)
+    if drawn is None:
+        return ""
+    while tree and tree[-1][0] >= len(drawn["indent"]):
+        tree.pop()
+    folder = "/".join(name for _indent, name in tree)
+    tree.append((len(drawn["indent"]), drawn["name"].strip("/")))
+    return folder

@@ -1,0 +1,192 @@
+"""The project's files as they are now."""
+
+import functools
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from memtend.git import GitError, split_paths
+from memtend.project import Project
+from memtend.review.code import kinds, syntax
+from memtend.review.code.manifests import Dependency, dependencies_in, is_manifest
+from memtend.review.code.tasks import Task, runner_of, tasks_in
+from memtend.review.model import Excerpt
+from memtend.store.layouts import SKIPPED_FOLDERS
+
+MAX_FILE_BYTES = 1_000_000
+_MAX_KEPT_CHARACTERS = 48_000_000
+_MAX_FILES_OUTSIDE_GIT = 20_000
+_CONTEXT_LINES = 4
+
+
+class Spot(NamedTuple):
+    """One line of a file."""
+
+    path: str
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.text.strip()}"
+
+
+class PathIndex:
+    """Finds files and their folders by the end of a path, which is how memory mostly names them."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = set(files)
+        self.folders: set[str] = set()
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in self.folders:
+                self.folders.add(path)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(self.files | self.folders, key=lambda path: (path.count("/"), path)):
+            self._by_name[path.rpartition("/")[2]].append(path)
+
+    def ending_in(self, tail: str) -> list[str]:
+        """Nearest to the root first."""
+        namesakes = self._by_name.get(tail.rpartition("/")[2], [])
+        return [path for path in namesakes if path == tail or path.endswith(f"/{tail}")]
+
+    def under(self, folder: str) -> list[str]:
+        return sorted(path for path in self.files if path.startswith(f"{folder}/"))
+
+
+class Files:
+    """Made anew for each check: it reads a file at most once, and only when a rule asks."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._texts: dict[str, str] = {}
+        self._kept = 0
+        self.is_ignored = functools.cache(self._is_ignored)
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        project = self._project
+        if project.scope.in_git and not project.git_problem:
+            try:
+                return split_paths(project.git.read("ls-files", "-z", "-c", "-o", "--exclude-standard"))
+            except GitError:
+                pass
+        found: list[str] = []
+        for folder, folders, names in os.walk(project.root):
+            folders[:] = sorted(name for name in folders if name not in SKIPPED_FOLDERS and name[0] != ".")
+            prefix = os.path.relpath(folder, project.root).replace(os.sep, "/")
+            found += [posixpath.normpath(f"{prefix}/{name}") for name in names]
+            if len(found) > _MAX_FILES_OUTSIDE_GIT:
+                break
+        return found
+
+    @cached_property
+    def paths(self) -> PathIndex:
+        """With the files that a sparse checkout leaves out, and without those deleted since the commit."""
+        return PathIndex(set(self._listed) - self.deleted)
+
+    @cached_property
+    def deleted(self) -> set[str]:
+        """Tracked, but no longer in the working tree."""
+        root = str(self._project.root)
+        missing = {path for path in self._listed if not os.path.lexists(f"{root}/{path}")}
+        if missing and not self._project.git_problem:
+            tagged = split_paths(self._project.git.read("ls-files", "-z", "-t"))
+            missing -= {line[2:] for line in tagged if line.startswith("S")}
+        return missing
+
+    @cached_property
+    def code(self) -> list[str]:
+        """Tests come last."""
+        paths = filter(kinds.is_code, self.paths.files)
+        return sorted(paths, key=lambda path: (kinds.is_test(path), path.count("/"), path))
+
+    @cached_property
+    def stems(self) -> set[str]:
+        """The names of the code files without their suffixes, which name modules and components."""
+        return {path.rpartition("/")[2].partition(".")[0] for path in self.code}
+
+    def on_disk(self, path: str) -> bool:
+        """Also true of ignored files. A path that leads out of the project is not followed."""
+        full = self._project.root / path
+        return "\0" not in path and os.path.exists(full) and self._project.scope.allows(full)
+
+    def _is_ignored(self, path: str) -> bool:
+        if self._project.git_problem:
+            return False
+        try:
+            return bool(self._project.git.ignored([path, f"{path}/"]))
+        except GitError:
+            # Git refuses paths inside a submodule or behind a link: they are not ours to judge either.
+            return True
+
+    def text(self, path: str) -> str:
+        """Empty for a file that is missing, huge, or outside the project."""
+        if path in self._texts:
+            return self._texts[path]
+        full = self._project.root / path
+        try:
+            readable = full.is_file() and full.stat().st_size <= MAX_FILE_BYTES and self.on_disk(path)
+            text = full.read_bytes().decode("utf-8", "replace").replace("\r\n", "\n") if readable else ""
+        except (OSError, ValueError):
+            text = ""
+        if self._kept < _MAX_KEPT_CHARACTERS:
+            self._kept += len(text)
+            self._texts[path] = text
+        return text
+
+    def spot(self, path: str, offset: int) -> Spot:
+        text = self.text(path)
+        start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
+        line = text[start : end if end >= 0 else len(text)]
+        return Spot(path, text.count("\n", 0, start) + 1, line if len(line) < 400 else "…")
+
+    def find(self, word: str, paths: Iterable[str] | None = None) -> Iterator[Spot]:
+        """Where a whole word stands, in all code or in `paths`."""
+        literal = re.escape(word)
+        whole = re.compile(rf"{literal}(?<!\w{literal})(?!\w)", re.ASCII)
+        for path in self.code if paths is None else paths:
+            if word in (text := self.text(path)):
+                yield from (self.spot(path, match.start()) for match in whole.finditer(text))
+
+    def excerpt(self, spot: Spot) -> Excerpt:
+        first = max(1, spot.line - _CONTEXT_LINES)
+        lines = self.text(spot.path).split("\n")[first - 1 : spot.line + _CONTEXT_LINES]
+        return Excerpt(spot.path, first, "\n".join(lines), spot.line)
+
+    @cached_property
+    def dependencies(self) -> list[tuple[str, Dependency]]:
+        manifests = filter(is_manifest, self.code)
+        return [(path, found) for path in manifests for found in dependencies_in(path, self.text(path))]
+
+    @cached_property
+    def tasks(self) -> dict[str, list[tuple[str, Task]]]:
+        """By runner, for those that have a task file."""
+        tasks: dict[str, list[tuple[str, Task]]] = {}
+        for path in self.code:
+            if runner := runner_of(path):
+                tasks.setdefault(runner, []).extend(
+                    (path, task) for task in tasks_in(runner, self.text(path))
+                )
+        return tasks
+
+    @cached_property
+    def routes(self) -> dict[str, list[str]]:
+        """By file, tests left out."""
+        sources = (path for path in self.code if kinds.suffix_of(path) in kinds.SOURCE_SUFFIXES)
+        found = {path: syntax.routes_in(self.text(path)) for path in sources if not kinds.is_test(path)}
+        return {path: routes for path, routes in found.items() if routes}
+
+    @cached_property
+    def ports(self) -> dict[str, str]:
+        """Each port that the code sets or calls, with the first file that does. Tests are left out."""
+        paths = (path for path in reversed(self.code) if not kinds.is_test(path))
+        return {port: path for path in paths for port in syntax.ports_in(self.text(path))}
+
+    @cached_property
+    def tests(self) -> dict[str, int]:
+        """How many test cases each file spells out."""
+        files = (path for path in self.code if kinds.is_test(path) or path.endswith(".rs"))
+        return {path: count for path in files if (count := syntax.count_tests(self.text(path)))}

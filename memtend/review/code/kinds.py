@@ -1,0 +1,49 @@
+"""Telling from its path what a file is for."""
+
+import re
+
+from memtend.store.layouts import SKIPPED_FOLDERS
+
+_SOURCE = (
+    "py pyi js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy rb php cs fs swift"
+    " m mm c h cc cpp hpp cxx dart ex exs erl lua r jl zig sol gd ets sh bash zsh ps1 psm1 bat cmd"
+)
+_OTHER_CODE = (
+    "json jsonc json5 toml yaml yml ini cfg conf properties xml gradle mod mk cmake just tf proto graphql"
+    " prisma sql html htm css scss less wxml wxss xaml razor erb j2 tmpl csproj example sample service plist"
+)
+SOURCE_SUFFIXES = frozenset(_SOURCE.split())
+CODE_SUFFIXES = SOURCE_SUFFIXES | frozenset(_OTHER_CODE.split())
+NAMED_CODE = ("makefile", "justfile", "dockerfile", "gemfile", "pipfile", "procfile", "caddyfile", ".nvmrc")
+
+_GENERATED = re.compile(
+    r"(?:^|/)(?:dist|target|coverage|\.next|__snapshots__|\.memtend|\.workbuddy|\.codebuddy|\.serena|\.obsidian)/"
+    r"|[.-](?:min|bundle|lock)\.\w+$|(?:^|/)\.claude/settings"
+)
+_RETIRED = re.compile(r"(?:^|/)[._]?(?:deprecated|archived?|obsolete|attic|trash|bak|old)/", re.I)
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)\.\w+$"
+    r"|Tests?\.\w+$"
+)
+_REQUIREMENTS = re.compile(r"requirements[^/]*\.txt$")
+
+
+def suffix_of(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[2].lower() if "." in name else ""
+
+
+def is_code(path: str) -> bool:
+    """Whether a file is source or configuration that the project wrote and still uses."""
+    name = path.rpartition("/")[2].lower()
+    if not (suffix_of(name) in CODE_SUFFIXES or name.startswith(NAMED_CODE) or _REQUIREMENTS.search(name)):
+        return False
+    return not (_GENERATED.search(path) or is_retired(path) or SKIPPED_FOLDERS.intersection(path.split("/")))
+
+
+def is_retired(path: str) -> bool:
+    return _RETIRED.search(path) is not None
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None

@@ -1,0 +1,62 @@
+"""Definitions, routes, ports and tests, recognised line by line in many languages, so in patches too."""
+
+import re
+
+_DEFINITION = re.compile(
+    r"^[ \t]*+(?:"
+    r"(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|abstract|final|async|data"
+    r"|sealed|open|override|suspend|declare|unsafe|partial) )*+"
+    r"(?:(?:def|class|function\*?|fn|fun|struct|enum|trait|interface|type|record|object|module|protocol|model"
+    r"|func(?: \([^)\n]*\))?) (?:self\.)?([A-Za-z_]\w*)"
+    r"|(?:const |let |var |val )?([A-Z][A-Z0-9]*_[A-Z0-9_]+) *+(?::[^=\n]{1,60})?=(?!=))"
+    r"|export (?:const|let) (\w+)"
+    r"|const (\w+) = (?:async )?\([^()\n]*\)[^=\n]{0,60}=>"
+    r"|(?:public|private|protected|internal|async|static) (?:[\w<>\[\],.?]++ ){0,5}(\w+)\("
+    r")",
+    re.M,
+)
+_ROUTE = re.compile(
+    r"(?:\b(?:app|\w*[rR]outer?s?|api|bp|\w+_bp|blueprint|server|fastify|mux|r|e|g|group|v\d)\."
+    r"(?i:get|post|put|patch|delete|route|websocket|handle|handlefunc|map(?:get|post|put|delete))"
+    r"|@(?:Get|Post|Put|Patch|Delete)(?:Mapping)?|#\[(?:get|post|put|patch|delete)|\.route|Route::\w+)"
+    r"\(\s*(?:(?:value|path) ?= ?)?[\"'](?:[A-Z]+ )?(/[^\"'\s]*|)[\"']"
+)
+_PORT = re.compile(
+    r"(?:(?<![a-z])port|Port|(?<![A-Z])PORT|端口|(?i:listen|expose))\b[^\d\n]{0,40}?(?<![\w.])(\d{4,5})(?![\w.])"
+    r"|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|[\"' ]):(\d{4,5})\b|\b(\d{4,5}):\d{2,5}\b"
+)
+_TEST_CASE = re.compile(
+    r"^[ \t]*+(?:(?:async )?def test|func [tT]est(?!Main)|(?:it|test|Deno\.test|testWidgets)(?:\.only)?\(|it ['\"]"
+    r"|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test|TestMethod)\]|TEST(?:_F)?\()",
+    re.M,
+)
+_COMMENT = re.compile(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
+
+
+def definitions_in(text: str) -> set[str]:
+    return {match[match.lastindex or 0] for match in _DEFINITION.finditer(text)}
+
+
+def definition_offsets(text: str) -> list[tuple[int, str]]:
+    return [(match.start(), match[match.lastindex or 0]) for match in _DEFINITION.finditer(text)]
+
+
+def routes_in(text: str) -> list[str]:
+    return [route_shape(route) for route in _ROUTE.findall(text)] if '"/' in text or "'/" in text else []
+
+
+def route_shape(route: str) -> str:
+    """A route with each parameter, however it is spelt, as `*`."""
+    return re.sub(r"/[:{<\[][^/]*", "/*", route).rstrip("/")
+
+
+def ports_in(text: str) -> set[str]:
+    return {match[match.lastindex or 0] for match in _PORT.finditer(text)}
+
+
+def count_tests(text: str) -> int:
+    return len(_TEST_CASE.findall(text))
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None

@@ -1,0 +1,112 @@
+"""Plans that record what a person decided: an answer, "still true", a dismissal."""
+
+from collections.abc import Sequence
+
+from memtend.edits.draft import Draft
+from memtend.edits.plan import Plan
+from memtend.edits.records import Decision, record_changes
+from memtend.edits.rewording import source_note, write_fields
+from memtend.edits.splicing import caption, describe
+from memtend.errors import BadInputError, RefusedError
+from memtend.i18n import _, ngettext
+from memtend.project import Project
+from memtend.review import records
+from memtend.review.code.files import Files
+from memtend.review.expiry import Form, is_impossible_date, parse_expiry
+from memtend.review.model import Finding, FindingKind
+from memtend.review.watching import fingerprint, watched_path
+from memtend.store.model import Entry
+from memtend.store.store import COLUMN_RECORD
+from memtend.text import one_line, visible
+
+
+def plan_answer(project: Project, entry: Entry, source: str | None, expires: str | None) -> Plan:
+    store, files = project.store, Files(project)
+    entry = store.current(entry)
+    offered = {"source": source, "expires": expires}
+    given = {name: _typed(project, value) for name, value in offered.items() if value is not None}
+    if "expires" in given:
+        _check_expiry(project, files, entry, given["expires"])
+    stated = records.stated_answers(store, entry)
+    new = {
+        name: value
+        for name, value in given.items()
+        if name not in entry.fields or project.mask(entry.fields[name].value) != value
+    }
+    draft = Draft(project)
+    if not entry.document.is_log:
+        write_fields(draft, entry, new)
+    elif new.keys() & entry.fields.keys():
+        cause = _("This log states that answer itself, and logs only grow.")
+        raise RefusedError("log_is_history", cause, _("Mark it invalid: that appends a correction."))
+    elif new:
+        draft.decide(records.ANSWER, entry, new)
+    if draft.entry(entry).wording_hash != entry.wording_hash:
+        # The entry says what it said, so what was decided about it holds on.
+        kept = {name: answer.value for name, answer in stated.items() if answer.record and name not in new}
+        for record in store.ledger.about(entry):
+            if record.type in (records.DISMISSAL, records.CHECK, COLUMN_RECORD):
+                draft.decide(record.type, entry, record.data)
+        if kept:
+            draft.decide(records.ANSWER, entry, kept)
+    draft.decide(records.CHECK, entry, _watched(project, files, entry, given.get("expires", "")))
+    summary = _("Answer the self-check: {what}").format(what=caption(entry))
+    return draft.plan("answer", summary, [*source_note(given.get("source", "")), entry.location])
+
+
+def _typed(project: Project, value: str) -> str:
+    if not value.strip():
+        raise BadInputError(
+            "empty_answer", _("An answer is empty."), _("Give it some words, or leave it out.")
+        )
+    return project.mask(visible(one_line(value)))
+
+
+def _check_expiry(project: Project, files: Files, entry: Entry, expires: str) -> None:
+    expiry = parse_expiry(expires)
+    if is_impossible_date(expires):
+        cause = _("There is no day {day}.").format(day=expires)
+        raise BadInputError("bad_expiry", cause, _("Write a date as 2027-03-31."))
+    if expiry.path and watched_path(project, files, entry, expiry) is None:
+        cause = _("{path} lies outside the project.").format(path=expiry.path)
+        raise BadInputError("bad_expiry", cause, _("Name a path in the project, or describe it in words."))
+
+
+def _watched(project: Project, files: Files, entry: Entry, expires: str) -> dict[str, str]:
+    """What "changes" is measured against from now on."""
+    expiry = parse_expiry(expires)
+    path = watched_path(project, files, entry, expiry) if expiry.form is Form.CHANGES else None
+    return {"watched": fingerprint(project, files, path)} if path else {}
+
+
+def plan_confirm(project: Project, entries: Sequence[Entry], findings: Sequence[Finding]) -> Plan:
+    store, files = project.store, Files(project)
+    entries = [store.current(entry) for entry in entries]
+    if not entries:
+        raise RefusedError("no_entry", _("No entry is selected."))
+    decisions = []
+    for entry in entries:
+        expires = records.stated_answers(store, entry).get("expires")
+        watched = _watched(project, files, entry, expires.value if expires else "")
+        decisions.append(Decision(records.CHECK, entry, watched))
+    ids = {entry.id for entry in entries}
+    stale = (found for found in findings if found.kind is FindingKind.STALE and found.entry)
+    decisions += [_dismissal(project, found) for found in stale if found.entry and found.entry.id in ids]
+    summary = _("Still true: {what}").format(what=describe(entries))
+    return Plan("confirm", summary, tuple(record_changes(project, decisions)))
+
+
+def plan_dismiss(project: Project, findings: Sequence[Finding]) -> Plan:
+    if not findings:
+        raise RefusedError("no_finding", _("No finding is selected."))
+    summary = ngettext("Dismiss a finding: {rule} in {file}", "Dismiss {count} findings", len(findings))
+    return Plan(
+        "dismiss",
+        summary.format(rule=findings[0].rule, file=findings[0].file.rpartition("/")[2], count=len(findings)),
+        tuple(record_changes(project, [_dismissal(project, finding) for finding in findings])),
+    )
+
+
+def _dismissal(project: Project, finding: Finding) -> Decision:
+    about = project.store.current(finding.entry) if finding.entry else finding.file
+    return Decision(records.DISMISSAL, about, {"rule": finding.rule, "seal": finding.seal})

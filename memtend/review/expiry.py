@@ -1,0 +1,90 @@
+"""Reading the forms of `expires`."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+
+from memtend.store.layouts import date_in
+from memtend.text import one_line
+
+ASK_AGAIN_DAYS = 90
+
+
+class Form(Enum):
+    DATE = auto()
+    CHANGES = auto()
+    GONE = auto()
+    CONTAINS = auto()
+    LACKS = auto()
+    SENTENCE = auto()
+
+
+@dataclass(frozen=True)
+class Expiry:
+    form: Form
+    day: date | None = None
+    path: str = ""
+    text: str = ""
+
+
+_PATH = r"(?:`(?P<path>[^`]+)`|(?P<bare>[\w-]*[./][A-Za-z0-9_./-]*\w))"
+_TEXT = r"(?:`` ?(?P<double>.+?) ?``|`(?P<text>[^`]+)`|[\"“「](?P<quoted>[^\"”」]+)[\"”」])"
+_OPENING = r"(?:(?:when|once|if|as soon as|until|after) (?:the (?:file|folder) )?|(?:当|一旦|如果|若|在)? ?(?:文件|目录)? ?)"
+_CLOSING = r" ?(?:的时候|时|之后|以后|后)?(?:即|就|则)?(?:失效|过期)?[.。]?"
+_CONDITIONS = [
+    (form, re.compile(rf"{_OPENING}{_PATH} ?{verb}{_CLOSING}", re.I))
+    for form, verb in (
+        (
+            Form.LACKS,
+            rf"(?:no longer (?:contains|has)|does not contain|[中里]?(?:不再|不)(?:包含|含有|含|出现|有)) ?{_TEXT}",
+        ),
+        (Form.CONTAINS, rf"(?:contains|has|[中里]?(?:包含|含有|含|出现)了?) ?{_TEXT}"),
+        (
+            Form.GONE,
+            r"(?:is (?:gone|deleted|removed)|disappears|no longer exists|不再?存在|消失|不在了?|没了|[已被]{0,2}(?:删除|移除))",
+        ),
+        (
+            Form.CHANGES,
+            r"(?:changes|is (?:changed|modified|edited)|(?:发生|有|被)?(?:变化|变更|改变|变动|改动|修改|更改|更新))",
+        ),
+    )
+]
+_DATE = re.compile(
+    r"(?:(?:on|after|by|until|at) |到|至|于|截至)? ?(?P<date>[\d\s./年月日号-]+|[a-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [a-z]{3,9},? \d{4})"
+    rf"(?:T[\d:.+Z-]+)?{_CLOSING}",
+    re.I,
+)
+_MONTH = re.compile(r"(20\d\d) ?[-/年] ?(0?[1-9]|1[0-2]) ?月?", re.ASCII)
+_LONGEST = 500
+
+
+def parse_expiry(stated: str) -> Expiry:
+    """Whatever the program cannot check is a sentence."""
+    value = one_line(stated)
+    if len(value) > _LONGEST:
+        return Expiry(Form.SENTENCE)
+    for form, pattern in _CONDITIONS:
+        if match := pattern.fullmatch(value):
+            groups = match.groupdict()
+            text = groups.get("text") or groups.get("double") or groups.get("quoted") or ""
+            return Expiry(form, path=(match["path"] or match["bare"]).strip(), text=text)
+    day = _day(match["date"].strip()) if (match := _DATE.fullmatch(value.strip("`"))) else None
+    return Expiry(Form.DATE, day) if day else Expiry(Form.SENTENCE)
+
+
+def is_impossible_date(stated: str) -> bool:
+    """Whether a value is written as a date, and is none, such as 2026-02-30."""
+    is_written_so = re.fullmatch(r"20\d\d-\d\d?-\d\d?", stated.strip(), re.ASCII) is not None
+    return is_written_so and parse_expiry(stated).form is not Form.DATE
+
+
+def _day(written: str) -> date | None:
+    if month := _MONTH.fullmatch(written):
+        year, number = int(month[1]), int(month[2])
+        return date(year, number, calendar.monthrange(year, number)[1])
+    try:
+        return date_in(written) or date.fromisoformat(written)
+    except ValueError:
+        return None

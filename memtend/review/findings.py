@@ -1,0 +1,88 @@
+"""Running the rules, and turning what they flag into findings."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from memtend.git import GitError
+from memtend.review import records
+from memtend.review.case import Case
+from memtend.review.claims import claims_of
+from memtend.review.model import Finding, Level
+from memtend.review.rule import ClaimRule, Flag, StoreRule
+from memtend.review.rules import RULES
+from memtend.store.store import Store
+from memtend.text import digest
+
+_PROGRESS_EVERY = 200
+_RANKS = {level: rank for rank, level in enumerate(Level)}
+
+_Flagged = tuple[ClaimRule | StoreRule, Flag]
+
+
+def find_all(case: Case) -> list[Finding]:
+    """The gravest first, then by file and line. Dismissed findings are among them."""
+    flagged = sorted([*_of_store(case), *_of_claims(case)], key=lambda pair: _RANKS[pair[1].level])
+    findings, subjects, repeats = [], set(), Counter[str]()
+    for rule, flag in flagged:
+        subject = (flag.about, flag.subject.lower() or (rule.name, flag.key))
+        if subject not in subjects:
+            subjects.add(subject)
+            findings.append(_finding(rule, flag, repeats))
+    return sorted(findings, key=lambda finding: (_RANKS[finding.level], finding.file, finding.line))
+
+
+def _of_store(case: Case) -> Iterator[_Flagged]:
+    for rule in RULES:
+        if isinstance(rule, StoreRule):
+            case.progress(0, len(case.about_project))
+            yield from ((rule, flag) for flag in rule.find(case))
+
+
+def _of_claims(case: Case) -> Iterator[_Flagged]:
+    rules = [rule for rule in RULES if isinstance(rule, ClaimRule)]
+    for done, entry in enumerate(case.about_project):
+        if done % _PROGRESS_EVERY == 0:
+            case.progress(done, len(case.about_project))
+        for claim in claims_of(entry):
+            for rule in rules:
+                try:
+                    yield from ((rule, flag) for flag in rule.find(case, claim))
+                except GitError:
+                    # Without the object that git lacks, this one claim cannot be judged.
+                    continue
+
+
+def _finding(rule: ClaimRule | StoreRule, flag: Flag, repeats: Counter[str]) -> Finding:
+    about = flag.about
+    entry, file = (None, about) if isinstance(about, str) else (about, about.file)
+    seal = digest(rule.name, flag.key)
+    name = digest(file, entry.wording_hash if entry else "", seal)
+    repeats[name] += 1
+    return Finding(
+        name if repeats[name] == 1 else digest(name, str(repeats[name])),
+        rule.name,
+        rule.kind,
+        flag.level,
+        file,
+        flag.line or (entry.line if entry else 1),
+        flag.message,
+        flag.evidence,
+        flag.action,
+        entry,
+        flag.other,
+        flag.excerpt,
+        flag.replacement,
+        seal,
+    )
+
+
+def without_dismissed(store: Store, findings: list[Finding]) -> list[Finding]:
+    dismissals = store.ledger.of_type(records.DISMISSAL)
+    of_files = {(record.anchor.path, str(record.data.get("seal"))) for record in dismissals if record.anchor}
+
+    def is_dismissed(finding: Finding) -> bool:
+        if finding.entry is None:
+            return (finding.file, finding.seal) in of_files
+        return finding.seal in records.dismissed_seals(store, finding.entry)
+
+    return [finding for finding in findings if not is_dismissed(finding)] if dismissals else findings

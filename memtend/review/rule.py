@@ -1,0 +1,94 @@
+"""What a rule is, what it yields, and the wording that several share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.claims import Claim
+from memtend.review.code.past import Removal
+from memtend.review.model import Excerpt, FindingKind, Level
+from memtend.review.tense import Tense
+from memtend.review.words import whole
+from memtend.store.model import Entry
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A finding, before it gets its rule's name and an id."""
+
+    about: Entry | str
+    """An entry, or the name of a file."""
+    level: Level
+    message: str
+    evidence: str
+    action: str
+    key: str = ""
+    """The evidence without language or line numbers. A dismissal lasts while this stays the same."""
+    line: int | None = None
+    other: Entry | None = None
+    excerpt: Excerpt | None = None
+    replacement: str | None = None
+    subject: str = ""
+    """The thing that is stale. An entry gets one finding for each, from the first rule that sees it."""
+
+
+@dataclass(frozen=True)
+class StoreRule:
+    name: str
+    kind: FindingKind
+    find: Callable[[Case], Iterable[Flag]]
+
+
+@dataclass(frozen=True)
+class ClaimRule:
+    """Judges one sentence of a curated entry."""
+
+    name: str
+    find: Callable[[Case, Claim], Iterable[Flag]]
+    kind: FindingKind = FindingKind.STALE
+
+
+def claim_flag(
+    claim: Claim,
+    offset: int,
+    level: Level,
+    message: str,
+    evidence: str,
+    *,
+    old: str,
+    new: str = "",
+    key: str = "",
+    excerpt: Excerpt | None = None,
+    other: Entry | None = None,
+) -> Flag:
+    """`old` is what the sentence says at `offset`, and `new` what it should say, if that is evident."""
+    entry = claim.entry
+    corrected = whole(old).sub(lambda _match: new, entry.statement) if new else entry.statement
+    if corrected != entry.statement:
+        action = _("Change “{old}” to “{new}”.").format(old=old, new=new)
+    else:
+        action = _("Correct the entry, or mark it invalid.")
+    return Flag(
+        entry,
+        Level.NOTE if claim.tense is Tense.RECORD else level,
+        message,
+        evidence,
+        action,
+        f"{old} {key or new}",
+        claim.line_of(offset),
+        other,
+        excerpt,
+        corrected if corrected != entry.statement else None,
+        old,
+    )
+
+
+def cite(removal: Removal) -> str:
+    day = datetime.fromtimestamp(removal.time, UTC).date()
+    return f"{removal.commit[:10]} ({day}, {removal.subject})"
+
+
+def quote(entry: Entry, line: int | None = None) -> Excerpt:
+    return Excerpt(entry.file, entry.line, entry.source, line or entry.line)

@@ -1,0 +1,94 @@
+"""Two files give the same thing different values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memtend.i18n import _
+from memtend.review.case import Case, scope_of
+from memtend.review.model import FindingKind, Level
+from memtend.review.rule import Flag, StoreRule, quote
+from memtend.review.tense import Tense, tense_of, tense_under
+from memtend.review.words import labelled_fact, stated_ports, words_of
+from memtend.store.columns import folder_column
+from memtend.store.model import Column, Entry
+from memtend.text import fold
+
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_NOISE = re.compile(r"[^\w#]+")
+# Such a label heads a field of many different things.
+_GENERIC = re.compile(
+    r"(?:last |creat|updat).*|status|date|files?|path|location|type|name|note|example|default|result|priority|source|url|test"
+    r"|purpose|usage|version|.*(?:日期|时间|更新)|状态|文件|路径|位置|类型|名称|说明|结果|来源|优先级|示例|版本",
+)
+_MOST_VALUES = 3
+
+
+def find(case: Case) -> Iterator[Flag]:
+    by_subject: dict[tuple[str, str], list[tuple[Entry, str]]] = defaultdict(list)
+    for entry in case.curated:
+        for subject, value in _readings(entry):
+            by_subject[scope_of(entry), subject].append((entry, value))
+    seen = set()
+    for statements in by_subject.values():
+        # Many values, or several in one file, make a list of like things rather than a disagreement.
+        files = {entry.file for entry, _value in statements}
+        in_state = all(folder_column(entry.document) is Column.STATE for entry, _value in statements[:2])
+        is_apart = len(files) == len(statements) or (
+            in_state and len({e.headings for e, _v in statements}) == 1
+        )
+        if not 1 < len(statements) <= _MOST_VALUES or not is_apart:
+            continue
+        first, value = statements[0]
+        for entry, other_value in statements[1:]:
+            if (
+                _differ(value, other_value)
+                and entry not in seen
+                and _is_current(first)
+                and _is_current(entry)
+            ):
+                seen.add(entry)
+                is_newer = case.is_later(entry, other_value, first, value)
+                yield _flag(first, entry) if is_newer else _flag(entry, first)
+
+
+def _readings(entry: Entry) -> Iterator[tuple[str, str]]:
+    """What a short entry gives a value to, with the value."""
+    text = entry.statement if "\n" in entry.text else entry.text
+    if len(text) > 160:
+        return
+    fact = labelled_fact(text)
+    if fact and not _GENERIC.fullmatch(label := fold(fact.label)):
+        yield _NOISE.sub("", label), fact.value
+    if numbers := _NUMBER.findall(text):
+        skeleton = _NOISE.sub("", _NUMBER.sub("#", fold(text)))
+        if len(numbers) == 1 and len(skeleton.encode(errors="replace")) > 14 and not fact:
+            yield skeleton, numbers[0]
+        if len(ports := stated_ports(text)) == 1:
+            subject = words_of(re.sub(r"端口|[为是在]|监听|使用", " ", text)) - {"port", "listen", "run"}
+            yield " ".join(["port", *sorted(subject)]), ports[0][0]
+
+
+def _differ(one: str, other: str) -> bool:
+    one, other = fold(one), fold(other)
+    return one not in other and other not in one if not (one + other).isdigit() else one != other
+
+
+def _is_current(entry: Entry) -> bool:
+    return tense_of(entry.statement, tense_under(entry.headings)) is Tense.PRESENT
+
+
+def _flag(older: Entry, newer: Entry) -> Flag:
+    return Flag(
+        older,
+        Level.WARNING,
+        _("{location} gives another value.").format(location=newer.location),
+        _("Here: {ours} — There, and not older: {theirs}").format(ours=older.title, theirs=newer.title),
+        _("Keep the right one, and remove the other."),
+        newer.wording_hash,
+        other=newer,
+        excerpt=quote(newer),
+    )
+
+
+RULE = StoreRule("conflict", FindingKind.DUPLICATE, find)

@@ -1,0 +1,112 @@
+"""A later log or entry says that something this entry states was changed, replaced or removed."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+
+from memtend.i18n import _
+from memtend.review.case import Case, scope_of
+from memtend.review.claims import Claim
+from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.model import Level
+from memtend.review.news import Report, Swap
+from memtend.review.rule import ClaimRule, Flag, claim_flag, quote
+from memtend.review.tense import Tense
+from memtend.review.whereabouts import living
+from memtend.review.words import labelled_fact, stated_ports, whole, words_of
+from memtend.text import one_line
+
+_THING = re.compile(r"[\w@][\w./@-]*\w", re.ASCII)
+_VALUE = re.compile(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
+_PREFERENCE = re.compile(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    fact = labelled_fact(claim.text)
+    things = {match[0]: match.start() for match in _THING.finditer(claim.text)} if case.news.swaps else {}
+    if fact:
+        things.setdefault(fact.value, claim.text.find(fact.value))
+    for thing, offset in things.items():
+        for swap in reversed(case.news.swaps.get(thing.lower(), [])):
+            if _applies(case, claim, thing, offset, swap):
+                yield _flag(claim, offset, thing, swap.new, swap.report)
+                break
+    ports = stated_ports(claim.text) if len(claim.text) < 80 else []
+    if fact and _VALUE.fullmatch(fact.value):
+        yield from _restated(case, claim, words_of(fact.label), fact.value)
+    elif len(ports) == 1:
+        yield from _restated(case, claim, words_of(claim.text) - {"listen", "run"}, ports[0][0])
+
+
+def _applies(case: Case, claim: Claim, thing: str, offset: int, swap: Swap) -> bool:
+    entry, other = claim.entry, swap.report.entry
+    if other is entry or claim.tense is not Tense.PRESENT or claim.denies(offset) or claim.fenced:
+        return False
+    if scope_of(entry) != scope_of(other) or (swap.new and whole(swap.new).search(entry.text)):
+        return False
+    return _is_same_subject(case, claim, thing, offset, swap) and case.is_later(other, swap.old, entry, thing)
+
+
+def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Swap) -> bool:
+    subject = words_of(claim.text) - words_of(thing)
+    shared = len(subject & swap.report.words)
+    if _VALUE.fullmatch(thing) and not DISTINCTIVE.fullmatch(thing):
+        is_alike = _VALUE.fullmatch(swap.new) and thing[0].isdigit() == swap.new[0].isdigit()
+        enough = 1 if len(thing) > 3 else 2
+        return bool(is_alike) and shared >= max(enough, len(subject) / 3)
+    if "/" in thing or "." in thing or DISTINCTIVE.fullmatch(thing):
+        if swap.arrow and fuzz.ratio(thing, swap.new) < 60:
+            return False
+        # Where the code can tell, it has the last word: the change may have been a local one.
+        if living(case.files, claim, thing) or case.files.on_disk(thing) or thing in case.files.stems:
+            return False
+        return "/" in thing or not any(case.files.find(thing))
+    if (
+        swap.arrow
+        or not swap.new
+        or any(thing.lower() == found.name for _path, found in case.files.dependencies)
+    ):
+        return False
+    fact = labelled_fact(claim.text)
+    if fact and fact.value == thing:
+        return shared * 2 >= len(subject) > 0
+    return bool(_PREFERENCE.search(claim.text[:offset])) and (len(subject) <= 5 or shared * 2 >= len(subject))
+
+
+def _restated(case: Case, claim: Claim, subject: set[str], value: str) -> Iterator[Flag]:
+    """The newest log that tells of a change to the same subject gives another value of the same shape."""
+    if len(subject) < 2 or claim.tense is not Tense.PRESENT:
+        return
+    for report in case.news.changes_to(subject):
+        alike = [found for found in _VALUE.findall(report.text) if _shape(found) == _shape(value)]
+        if value in alike:
+            return
+        if len(alike) == 1 and case.is_later(report.entry, alike[0], claim.entry, value):
+            yield _flag(claim, claim.text.find(value), value, alike[0], report)
+            return
+
+
+def _shape(value: str) -> str:
+    return re.sub(r"\d{1,3}", "0", value.lower())
+
+
+def _flag(claim: Claim, offset: int, old: str, new: str, report: Report) -> Flag:
+    if new:
+        message = _("A newer note says “{new}”, where this says “{old}”.").format(old=old, new=new)
+    else:
+        message = _("A newer note says that “{old}” is gone.").format(old=old)
+    return claim_flag(
+        claim,
+        offset,
+        Level.WARNING,
+        message,
+        f"{report.entry.file}:{report.line}: {one_line(report.text).lstrip('-* ')}",
+        old=old,
+        new=new,
+        excerpt=quote(report.entry, report.line),
+        other=report.entry,
+    )
+
+
+RULE = ClaimRule("contradicted", find)

@@ -1,0 +1,118 @@
+"""The entry counts tests, routes, files or lines, and a count of the code comes out clearly different."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend.i18n import N_, _
+from memtend.review.case import Case, scope_of
+from memtend.review.claims import Claim
+from memtend.review.code import kinds
+from memtend.review.code.files import Files
+from memtend.review.model import Level
+from memtend.review.rule import ClaimRule, Flag, claim_flag
+from memtend.review.whereabouts import living
+
+_COUNT = re.compile(
+    r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项]? ?"
+    r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?(?!文件|套件)|用例|单测)"
+    r"|(?P<routes>(?:API |REST |HTTP )?(?:routes|endpoints)\b|(?:API ?)?(?:路由|端点)(?!文件|模块))"
+    r"|(?P<lines>lines\b|LOC\b|行(?![为业内]))|(?P<files>files\b|文件(?!夹)))",
+    re.ASCII,
+)
+_A_PART = re.compile(
+    r"\b(?:new|add(?:ed|s)?|more|fail\w*|skip\w*|each|per|max\w*|under|over|below|limit|than|least|most|first|last|exceed\w*"
+    r"|within|only|remaining|keep)\b|新增|增加|失败|每|超|以[内上下]|上限|最[多少]|阈值|减|[前后] ?\d|→|->|[<>≤≥]",
+    re.I,
+)
+_TOTAL = re.compile(
+    r"\b(?:total|all|suite|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有", re.I
+)
+_MESSAGES = {
+    "tests": N_("The code has {now} tests, not {stated}."),
+    "routes": N_("The code has {now} routes, not {stated}."),
+    "lines": N_("The file has {now} lines, not {stated}."),
+    "files": N_("The folder has {now} files, not {stated}."),
+}
+# The share by which a count may be off and still be a fair description.
+_TOLERANCE = {"tests": 0.05, "routes": 0.1, "lines": 0.3, "files": 0.2}
+
+
+class _Tally(NamedTuple):
+    counts: list[int]
+    """Each reading of what was counted. The entry is right if it fits any."""
+    where: str
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    for match in _COUNT.finditer(claim.text):
+        unit, stated = match.lastgroup or "", int(match["number"].replace(",", ""))
+        if (
+            stated < 2
+            or not claim.asserts
+            or _A_PART.search(claim.text[max(0, match.start() - 30) : match.end() + 12])
+        ):
+            continue
+        tally = _tally(case.files, claim, unit, match.start())
+        if (
+            not tally
+            or not tally.counts[0]
+            or any(_fits(stated, count, unit, match) for count in tally.counts)
+        ):
+            continue
+        now = tally.counts[0]
+        yield claim_flag(
+            claim,
+            match.start(),
+            Level.WARNING,
+            _(_MESSAGES[unit]).format(now=now, stated=stated),
+            _("Counted in {where}, without running anything.").format(where=tally.where),
+            old=match["number"],
+            new=str(now),
+            key=unit,
+        )
+
+
+def _fits(stated: int, count: int, unit: str, match: re.Match[str]) -> bool:
+    if match["open"] and count >= stated:
+        return True
+    # One parametrised test in the code is many in the runner's report.
+    if unit == "tests" and count <= stated <= count * 3:
+        return True
+    return abs(count - stated) <= stated * (_TOLERANCE[unit] + 0.1 * bool(match["about"]))
+
+
+def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
+    before = [mention for mention in claim.paths if mention.offset < offset]
+    mention = before[-1] if before else claim.paths[0] if len(claim.paths) == 1 else None
+    meant = living(files, claim, mention.text) if mention else []
+    path = meant[0] if len(meant) == 1 else ""
+    is_beside = mention is not None and 0 < offset - mention.offset - len(mention.text) < 40
+    if unit == "lines":
+        return (
+            _Tally([files.text(path).count("\n")], path) if is_beside and path in files.paths.files else None
+        )
+    if unit == "files":
+        members = files.paths.under(path) if is_beside and path else []
+        direct = [member for member in members if member.count("/") == path.count("/") + 1]
+        sources = [member for member in direct if not kinds.is_test(member) and "__init__" not in member]
+        return _Tally([len(members), len(direct), len(sources)], path)
+    by_file = files.tests if unit == "tests" else {name: len(routes) for name, routes in files.routes.items()}
+    inside = [count for name, count in by_file.items() if path and f"{name}/".startswith(f"{path}/")]
+    if inside and not _TOTAL.search(claim.text):
+        return _Tally([sum(inside)], path)
+    if not _TOTAL.search(claim.text) and len(claim.text) > 40:
+        return None
+    in_scope = {name: count for name, count in by_file.items() if name.startswith(scope_of(claim.entry))}
+    parts: dict[str, int] = {}
+    for name, count in in_scope.items():
+        for part in {name.partition("/")[0], name.rpartition("/")[0]} if unit == "tests" else {name}:
+            parts[part] = parts.get(part, 0) + count
+    is_whole = re.search(r"\btotal\b|共|总", claim.text, re.I)
+    tops = [count for part, count in parts.items() if not is_whole or "/" not in part]
+    return _Tally(
+        [sum(in_scope.values()), sum(inside), *tops], _("{count} files").format(count=len(in_scope))
+    )
+
+
+RULE = ClaimRule("count-differs", find)

@@ -1,0 +1,80 @@
+"""A link or an index line leads to a document that does not exist."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz, process
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.model import FindingKind, Level
+from memtend.review.rule import Flag, StoreRule, cite
+from memtend.review.whereabouts import departure, tail_of
+from memtend.store.columns import is_index_line
+from memtend.store.links import Link, links_in
+from memtend.store.model import Entry
+
+_CODE = re.compile(r"```.*?```|`[^`\n]*(?:\]\(|\[\[)[^`\n]*`", re.S)
+_PLACEHOLDER = re.compile(r"YYYY|xxx|^[~/]|^\w:", re.I)
+_MOST_NEIGHBOURS = 200
+
+
+def find(case: Case) -> Iterator[Flag]:
+    topics = {document.front_matter.values.get("name") for document in case.store.documents.values()}
+    for entry in case.curated:
+        links = links_in(_CODE.sub("", entry.statement)) if links_in(entry.text) else []
+        for number, link in enumerate(links):
+            leads = number == 0 and is_index_line(entry)
+            if (
+                (link.explicit or leads)
+                and link.target.removesuffix(".md") not in topics
+                and _is_dead(case, entry, link)
+            ):
+                yield _flag(case, entry, link, leads)
+
+
+def _is_dead(case: Case, entry: Entry, link: Link) -> bool:
+    if _PLACEHOLDER.search(link.target) or case.store.resolve(entry, link):
+        return False
+    root, candidates = case.project.root, link.candidates(entry)
+    if not case.store.scope.allows(root / candidates[0]) or any(map(case.files.on_disk, candidates)):
+        return False
+    is_elsewhere = not link.explicit and case.files.paths.ending_in(tail_of(link.target))
+    return not is_elsewhere and not (
+        case.files.is_ignored(candidates[0])
+        and entry.file in case.files.paths.files
+        and not entry.document.place.folder
+    )
+
+
+def _flag(case: Case, entry: Entry, link: Link, leads: bool) -> Flag:
+    path = link.candidates(entry)[0]
+    gone = departure(case, path) or departure(case, tail_of(link.target))
+    if gone and gone.removal and gone.successor:
+        evidence = _("{commit} renamed {path} to {new}.")
+        evidence = evidence.format(commit=cite(gone.removal), path=gone.path, new=gone.successor)
+    elif gone and gone.removal:
+        evidence = _("{commit} deleted {path}.").format(commit=cite(gone.removal), path=gone.path)
+    else:
+        evidence = _("{path} does not exist.").format(path=path)
+        names = [document.name for document in case.store.unindexed[:_MOST_NEIGHBOURS]]
+        if close := process.extractOne(
+            path, names, scorer=fuzz.ratio, processor=posixpath.basename, score_cutoff=75
+        ):
+            evidence += " " + _("There is now {path}.").format(path=close[0])
+    # A wiki link may name a note that is still to be written.
+    is_wiki = f"[[{link.target.removesuffix('.md')}" in entry.text
+    level = (
+        Level.ERROR
+        if leads and (link.explicit or gone)
+        else Level.NOTE
+        if is_wiki and not gone
+        else Level.WARNING
+    )
+    message = _("The link to {target} leads nowhere.").format(target=link.target)
+    action = _("Correct the link, restore the document, or remove the line.")
+    return Flag(entry, level, message, evidence, action, link.target, subject=tail_of(link.target))
+
+
+RULE = StoreRule("dead-link", FindingKind.INDEX, find)

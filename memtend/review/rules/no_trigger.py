@@ -1,0 +1,40 @@
+"""A rule in `experience/` does not say when it applies, or what went wrong without it."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.model import FindingKind, Level
+from memtend.review.rule import Flag, StoreRule
+from memtend.store.model import Column
+
+_TRIGGER = re.compile(
+    r"\b(?:when(?:ever)?|before|after|if|while|during|until)\b|[时前后][，,要先必应不请]|之[前后]|如果|遇到|每次",
+    re.I,
+)
+_INCIDENT = re.compile(r"\b(?:because|otherwise|or else|broke|failed|caused)\b|否则|因为|曾|导致|踩过", re.I)
+
+
+def find(case: Case) -> Iterator[Flag]:
+    for entry in case.in_folder(Column.EXPERIENCE):
+        has_trigger = "when" in entry.fields or _TRIGGER.search(entry.statement)
+        has_incident = "not" in entry.fields or _INCIDENT.search(entry.statement)
+        if has_trigger and has_incident:
+            continue
+        if has_trigger:
+            message, field = _("This rule names no incident or counter-example."), "not"
+        elif has_incident:
+            message, field = _("This rule does not say when it applies."), "when"
+        else:
+            message, field = _("This rule has neither a trigger nor an incident."), "when, not"
+        yield Flag(
+            entry,
+            Level.NOTE if has_trigger or has_incident else Level.WARNING,
+            message,
+            _("Fields missing: {fields}.").format(fields=field),
+            _("Amend it, so that an agent can tell when and why to follow it."),
+        )
+
+
+RULE = StoreRule("no-trigger", FindingKind.DISCIPLINE, find)

@@ -1,0 +1,129 @@
+"""A file or folder that the entry names was deleted or renamed."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.claims import Claim, Mention
+from memtend.review.code import kinds
+from memtend.review.model import Level
+from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
+from memtend.review.tense import Tense
+from memtend.review.whereabouts import Departure, departure, is_present, living, tail_of
+from memtend.store.layouts import classify
+
+_PLACEHOLDER = re.compile(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    for mention in claim.paths:
+        if claim.folder and "/" not in mention.text.rstrip("/") and _left_its_branch(case, claim, mention):
+            mention = mention._replace(text=f"{claim.folder}/{mention.text}")
+        tail = tail_of(mention.text)
+        if (
+            not tail
+            or living(case.files, claim, mention.text)
+            or not claim.asserts
+            or claim.denies(mention.offset)
+        ):
+            continue
+        gone = departure(case, tail)
+        if not (gone or _should_exist(case, claim, mention)) or is_present(case, claim, mention):
+            continue
+        if gone is None:
+            yield _never_tracked(case, claim, mention)
+        elif _is_meant(case, claim, mention, gone):
+            yield _removed(case, claim, mention, gone)
+
+
+def _left_its_branch(case: Case, claim: Claim, mention: Mention) -> bool:
+    """Whether a line of a drawn tree names a path that once stood just there."""
+    return bool(case.past.paths.ending_in(f"{claim.folder}/{tail_of(mention.text)}"))
+
+
+def _is_meant(case: Case, claim: Claim, mention: Mention, gone: Departure) -> bool:
+    tail = tail_of(mention.text)
+    if classify(gone.path) or (gone.successor and tail_of(gone.successor) in claim.entry.text):
+        return False
+    is_file = gone.path in case.past.paths.files or gone.removal is None
+    if not is_file and (mention.text.startswith("/") or not (mention.quoted or mention.text.endswith("/"))):
+        return False
+    if case.files.is_ignored(gone.path):
+        # Untracking a file is no deletion, unless it lives on under another name.
+        return bool(gone.successor or _namesake(case, tail)) and "/" in tail
+    # The code may name it as something that it writes or downloads.
+    return (
+        "/" in tail
+        or not is_file
+        or kinds.suffix_of(tail) in kinds.SOURCE_SUFFIXES
+        or not any(case.files.find(tail))
+    )
+
+
+def _namesake(case: Case, tail: str) -> str:
+    """The one path of the same name, or the first of a few that lie together."""
+    others = [
+        path for path in case.files.paths.ending_in(posixpath.basename(tail)) if not kinds.is_retired(path)
+    ]
+    is_together = len(others) == 2 and posixpath.commonpath(others).count("/") > 0
+    return others[0] if len(others) == 1 or is_together else ""
+
+
+def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Flag:
+    tail, removal = tail_of(mention.text), gone.removal
+    successor = gone.successor or _namesake(case, tail)
+    if removal is None:
+        evidence = _("{path} is tracked, but deleted in the working tree.").format(path=gone.path)
+    elif gone.successor:
+        evidence = _("{commit} renamed {path} to {new}.")
+        evidence = evidence.format(commit=cite(removal), path=gone.path, new=successor)
+    else:
+        evidence = _("{commit} deleted {path}.").format(commit=cite(removal), path=gone.path)
+        if successor:
+            evidence += " " + _("There is now {path}.").format(path=successor)
+    is_proved = (
+        removal is not None
+        and ("/" in tail or (mention.quoted and tail == gone.path))
+        and not case.files.is_ignored(gone.path)
+        and not case.was_stated_after(claim.entry, posixpath.basename(tail), removal.time)
+    )
+    return claim_flag(
+        claim,
+        mention.offset,
+        Level.ERROR if is_proved else Level.WARNING,
+        (_("{path} has moved.") if successor else _("{path} is gone.")).format(path=mention.text),
+        evidence,
+        old=tail,
+        new=successor,
+        key=removal.commit if removal else "",
+    )
+
+
+def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
+    """Whether a path that git never knew names a source file in one of the project's folders."""
+    folder, _slash, name = tail_of(mention.text).rpartition("/")
+    return (
+        claim.tense is Tense.PRESENT
+        and mention.quoted
+        and folder in case.files.paths.folders
+        and "/" in folder
+        and kinds.suffix_of(name) in kinds.SOURCE_SUFFIXES
+        and not _PLACEHOLDER.search(mention.text)
+        and not case.files.is_ignored(f"{folder}/{name}")
+        and not any(case.files.find(f"{folder}/{name}"))
+    )
+
+
+def _never_tracked(case: Case, claim: Claim, mention: Mention) -> Flag:
+    tail = tail_of(mention.text)
+    evidence = _("Its folder exists, but no commit has held that file.")
+    if namesake := _namesake(case, tail):
+        evidence += " " + _("There is now {path}.").format(path=namesake)
+    message = _("{path} does not exist.").format(path=mention.text)
+    level = Level.WARNING if namesake else Level.NOTE
+    return claim_flag(claim, mention.offset, level, message, evidence, old=tail, new=namesake)
+
+
+RULE = ClaimRule("path-gone", find)

@@ -1,0 +1,66 @@
+"""An HTTP route that the code once served, and serves no more."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.claims import Claim
+from memtend.review.code.files import PathIndex
+from memtend.review.code.past import Removal
+from memtend.review.code.syntax import route_shape
+from memtend.review.model import Level
+from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
+
+_ROUTE = re.compile(
+    r"(?:\b(?:GET|POST|PUT|PATCH|DELETE)[ `|*]+|`(?=/api/))(/[\w/:{}<>\[\].-]*[\w}>\]])(?![/*\w])", re.ASCII
+)
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    for match in _ROUTE.finditer(claim.text) if "/" in claim.text else ():
+        shape = route_shape(match[1])
+        removal = _removal(case, shape)
+        if removal and claim.asserts and not claim.denies(match.start()) and not _is_served(case, shape):
+            yield claim_flag(
+                claim,
+                match.start(1),
+                Level.WARNING,
+                _("The route {route} is no longer in the code.").format(route=match[1]),
+                _("{commit} removed it from {path}.").format(commit=cite(removal), path=removal.path),
+                old=match[1],
+                key=removal.commit,
+            )
+
+
+def _tails(shape: str) -> list[str]:
+    """A router may be mounted under a prefix, so the code may spell only the end of a route."""
+    return [shape[slash.start() :] for slash in re.finditer("/(?=.*[a-z])", shape)]
+
+
+def _removal(case: Case, shape: str) -> Removal | None:
+    declared = (case.past.removal("route", tail) for tail in _tails(shape))
+    as_file = (case.past.removal("path", path) for path in _route_files(shape, case.past.paths))
+    return next(filter(None, declared), None) or next(filter(None, as_file), None)
+
+
+def _route_files(shape: str, paths: PathIndex) -> list[str]:
+    """Frameworks such as Next.js take routes from folders."""
+    return [
+        path
+        for name in ("route.ts", "route.js", "+server.ts")
+        for path in paths.ending_in(f"{shape[1:]}/{name}")
+    ]
+
+
+def _is_served(case: Case, shape: str) -> bool:
+    files, tails = case.files, set(_tails(shape))
+    if _route_files(shape, files.paths) or files.paths.ending_in(shape[1:]):
+        return True
+    if any(tails.intersection(routes) for routes in files.routes.values()):
+        return True
+    last = re.compile(rf"/{re.escape(shape.rstrip('/*').rpartition('/')[2])}[\"'/]")
+    return any(last.search(files.text(path)) for path in files.routes)
+
+
+RULE = ClaimRule("route-gone", find)

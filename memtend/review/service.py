@@ -1,0 +1,110 @@
+"""Judging one project's memory: `project.service(Review)`. Any thread may call it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from memtend.edits.plan import Plan
+from memtend.project import Project
+from memtend.review.model import Finding, SelfCheck
+from memtend.review.selfcheck import SelfChecker
+from memtend.review.twins import Twins, find_twins
+from memtend.store.model import Entry
+from memtend.store.store import Store
+
+if TYPE_CHECKING:
+    from memtend.review.code.past import Past
+
+Progress = Callable[[int, int], None]
+
+
+class _Judged:
+    """What is known of one store."""
+
+    def __init__(self, project: Project, store: Store, earlier: "_Judged | None") -> None:
+        self.store = store
+        self.checker = SelfChecker(project, store, self.twins)
+        self.findings: list[Finding] | None = None
+        self.self_checks: dict[str, SelfCheck] | None = None
+        self._finding_twins = threading.Lock()
+        is_same = earlier is not None and earlier.store.documents == store.documents
+        self._twins: dict[Entry, Twins] | None = earlier._twins if earlier and is_same else None
+
+    def twins(self) -> dict[Entry, Twins]:
+        with self._finding_twins:
+            if self._twins is None:
+                self._twins = find_twins(self.store)
+            return self._twins
+
+
+class Review:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._switching = threading.Lock()
+        self._checking = threading.RLock()
+        self._judged: _Judged | None = None
+        self._past: Past | None = None
+
+    def _current(self) -> _Judged:
+        with self._switching:
+            store = self._project.store
+            if self._judged is None or self._judged.store is not store:
+                self._judged = _Judged(self._project, store, self._judged)
+            return self._judged
+
+    def findings(self, progress: Progress | None = None) -> list[Finding]:
+        """The gravest first, without those dismissed. `progress` may raise to cancel."""
+        # Imported late: `list` needs none of the rules.
+        from memtend.review.case import Case
+        from memtend.review.findings import find_all, without_dismissed
+
+        report = progress or (lambda _done, _total: None)
+        with self._checking:
+            judged = self._current()
+            if judged.findings is None:
+                case = Case(
+                    self._project, judged.store, lambda: self._read_past(report), judged.twins, report
+                )
+                judged.findings = without_dismissed(judged.store, find_all(case))
+            return judged.findings
+
+    def _read_past(self, progress: Progress) -> "Past":
+        from memtend.review.code.past import Past
+
+        head = self._project.head()
+        if self._past is None or self._past.head != head:
+            self._past = Past(self._project, head, progress)
+        return self._past
+
+    def self_check(self, entry: Entry) -> SelfCheck:
+        """With each open answer prefilled, for which history is loaded."""
+        judged = self._current()
+        return judged.checker.full(judged.store.current(entry))
+
+    def self_checks(self) -> dict[str, SelfCheck]:
+        """By id, for every entry. It loads no history, so suggestions come without their values."""
+        judged = self._current()
+        if judged.self_checks is None:
+            judged.self_checks = {entry.id: judged.checker.quick(entry) for entry in judged.store.entries}
+        return judged.self_checks
+
+    def twins(self) -> dict[Entry, Twins]:
+        """For each entry whose fact stands in another place too, all those places."""
+        return self._current().twins()
+
+    def plan_answer(self, entry: Entry, *, source: str | None = None, expires: str | None = None) -> Plan:
+        """Also records the entry as checked."""
+        from memtend.review.decisions import plan_answer
+
+        return plan_answer(self._project, entry, source, expires)
+
+    def plan_confirm(self, entries: Sequence[Entry]) -> Plan:
+        """Record that entries are still true, which quiets their present stale findings."""
+        from memtend.review.decisions import plan_confirm
+
+        return plan_confirm(self._project, entries, self.findings())
+
+    def plan_dismiss(self, findings: Sequence[Finding]) -> Plan:
+        from memtend.review.decisions import plan_dismiss
+
+        return plan_dismiss(self._project, findings)

@@ -1,0 +1,93 @@
+"""Whether a sentence says how things are. One that tells of the past, a plan or an example cannot go stale."""
+
+import functools
+import re
+from enum import Enum, auto
+
+
+class Tense(Enum):
+    PRESENT = auto()
+    RECORD = auto()
+    """Work that was done. What it names may have gone since, without making it false."""
+    GONE = auto()
+    """Tells of a removal or a replacement itself."""
+    PLANNED = auto()
+    EXAMPLE = auto()
+
+
+_GONE = re.compile(
+    r"\b(?:removed|deleted|dropped|renamed|replace[ds]|retired|deprecated|obsolete|legacy|former(?:ly)?|previously"
+    r"|supersede[ds]|no longer|used to be|(?:migrat|mov|switch|convert|upgrad|extract|port)(?:ed|ing|ion) (?:\S+ ){0,4}from"
+    r"|(?:merged|folded|split|consolidated) into|(?:does not|doesn't|do not|don't|never) exist\w*|is gone|are gone"
+    r"|the old|reverted|eliminated|was|were)\b"
+    r"|已(?:经|被|全部|彻底|整体|随.{0,12})?(?:删|移除|移入|移至|移到|废|弃|下线|并入|合并|迁|改名|更名|取消|去掉|拆|停用|清理)"
+    r"|删除了|移除了|废弃|弃用|旧版|旧的|旧 ?`|原名|原来|原先|原 ?`|此前|以前|曾|不再|不存在|重命名|更名为|改名为|取代|替代|替换为|迁移自"
+    r"|削除(?:済|し|され)|廃止|移行|~~",
+    re.I,
+)
+_PLANNED = re.compile(
+    r"\[ \]|\b(?:todo|planned|proposed|will (?:be|add|create|need)|to be (?:added|created|implemented)|not yet"
+    r"|consider|future|could|if (?:it )?(?:exists|present|needed|available)|optional(?:ly)?)\b|^\W*create\b"
+    r"|计划|待(?:建|办|实现|添加|补|创建)|尚未|将来|未来|建议|如有|若有|可选|予定",
+    re.I,
+)
+_EXAMPLE = re.compile(
+    r"\be\.g\.|\b(?:for example|for instance|such as|example:)|例如|比如|示例|形如|[（(，]如|例[:：]|❌", re.I
+)
+_RECORD = re.compile(
+    r"^\W*(?:\[x\]|\d{4}-\d\d-\d\d)|^[^\w`]*(?:added|created|implemented|fixed|updated|refactored|completed|moved"
+    r"|extracted|resolved|introduced|changed|migrated|switched|wrote|made|verified|modified|upgraded|bumped)\b"
+    r"|^[^\w`]*(?:新增|新建|修复|根因|已修复|修改了|增加了|添加了)",
+    re.I,
+)
+_RECORD_HEADING = re.compile(
+    r"^\W*(?:20\d\d[-/.年]\d|v?\d+\.\d+\.\d)|\b(?:change ?log|history|recent(?:ly)? \w+|completed|resolved|fixed|done"
+    r"|evolution|previous\w*|accomplish\w*|session \d+|files? (?:modified|changed|created)|changes made)\b"
+    r"|(?:修复|变更|更新|修改|迭代|开发|工作|重构|审查)(?:记录|日志|历史)|已解决|已修复|已完成|历史|最近の|完了",
+    re.I,
+)
+_GONE_HEADING = re.compile(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
+_PLANNED_HEADING = re.compile(
+    r"\b(?:todo|to do|next steps?|roadmap|planned|future|backlog|proposed|left to build|remaining|pending)\b"
+    r"|待办|计划|规划|下一步|后续|待实现|待完成|今後|次のステップ",
+    re.I,
+)
+# Under a dated heading, these still speak of today.
+_STANDING_HEADING = re.compile(
+    r"\b(?:architecture|conventions?|gotchas?|pitfalls?|rules|current|key files)\b|架构|约定|陷阱|注意|规则|现状|当前",
+    re.I,
+)
+_EXAMPLE_HEADING = re.compile(r"\b(?:examples?|templates?)\b|示例|模板|反例", re.I)
+_DENIED = re.compile(
+    r"(?:\b(?:not|no|never|don't|avoid|without|instead of|rather than|remove|delete|drop|old)\b"
+    r"|禁止|严禁|不要|不用|不得|不使用|不依赖|别用|勿|没有|而非|不是|无需|删除|移除|去掉|[无非])[^.,;:，。；：()（）—]{0,28}$",
+    re.I,
+)
+
+
+def tense_of(sentence: str, context: Tense) -> Tense:
+    """`context` is the tense of the headings and the lead-in above."""
+    for pattern, tense in ((_GONE, Tense.GONE), (_EXAMPLE, Tense.EXAMPLE), (_PLANNED, Tense.PLANNED)):
+        if pattern.search(sentence):
+            return tense
+    return Tense.RECORD if context is Tense.PRESENT and _RECORD.search(sentence) else context
+
+
+@functools.lru_cache(maxsize=4096)
+def tense_under(headings: tuple[str, ...]) -> Tense:
+    patterns = (
+        (_GONE_HEADING, Tense.GONE),
+        (_PLANNED_HEADING, Tense.PLANNED),
+        (_RECORD_HEADING, Tense.RECORD),
+        (_EXAMPLE_HEADING, Tense.EXAMPLE),
+        (_STANDING_HEADING, Tense.PRESENT),
+    )
+    found = (
+        tense for heading in reversed(headings) for pattern, tense in patterns if pattern.search(heading)
+    )
+    return next(found, Tense.PRESENT)
+
+
+def is_denied(sentence: str, offset: int) -> bool:
+    """Whether what stands at `offset` is named as something not to use or not there."""
+    return _DENIED.search(sentence[max(0, offset - 45) : offset]) is not None

@@ -1,0 +1,156 @@
+"""Judging whether an expiry is met."""
+
+import hashlib
+import posixpath
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+from memtend.errors import BadInputError
+from memtend.git import GitError, split_paths
+from memtend.history.model import Revision
+from memtend.i18n import _
+from memtend.project import Project
+from memtend.review import records
+from memtend.review.case import Case, scope_of
+from memtend.review.code.files import Files, Spot
+from memtend.review.expiry import Expiry, Form
+from memtend.store.decode import decode
+from memtend.store.model import Entry
+from memtend.text import digest
+
+_MAX_WATCHED_BYTES = 20_000_000
+
+
+class Met(NamedTuple):
+    evidence: str
+    key: str = ""
+    """Changes when the condition is met anew."""
+    spot: Spot | None = None
+
+
+def watched_path(project: Project, files: Files, entry: Entry, expiry: Expiry) -> str | None:
+    """The path that a condition means, from the root. None if it leads out of the project."""
+    written = expiry.path.replace("\\", "/")
+    bases = ("", scope_of(entry), posixpath.dirname(entry.file))
+    candidates = [posixpath.normpath(posixpath.join(base, written)) for base in bases]
+    if written.startswith("~") or "\0" in written:
+        return None
+    inside = [path for path in candidates if project.scope.allows(project.root / path)]
+    tails = files.paths.ending_in(candidates[0])
+    return next(filter(files.on_disk, inside), tails[0] if len(tails) == 1 else next(iter(inside), None))
+
+
+def fingerprint(project: Project, files: Files, path: str) -> str:
+    """A hash of a file, or of a folder's files, in which line ends make no difference."""
+    members = files.paths.under(path) or [path]
+    return digest(*(member + _hash(_content(project, files, member)) for member in members))
+
+
+def _content(project: Project, files: Files, path: str) -> bytes | None:
+    full = project.root / path
+    try:
+        if not files.on_disk(path) or not full.is_file():
+            return None
+        with full.open("rb") as stream:
+            return stream.read(_MAX_WATCHED_BYTES)
+    except OSError:
+        return None
+
+
+def _hash(content: bytes | None) -> str:
+    return "" if content is None else hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def evaluate(case: Case, entry: Entry, stated: records.Stated, expiry: Expiry, path: str) -> Met | None:
+    """`path` is the watched path, if the form has one."""
+    if expiry.form is Form.DATE and expiry.day and expiry.day <= date.today():
+        return Met(_("The date {day} has come.").format(day=expiry.day))
+    if expiry.form is Form.CHANGES:
+        return _changed(case, entry, stated, path)
+    if expiry.form in (Form.GONE, Form.LACKS) and not case.files.on_disk(path):
+        return Met(_("{path} does not exist.").format(path=path))
+    if expiry.form in (Form.CONTAINS, Form.LACKS):
+        spot = _find(case, path, expiry.text)
+        if spot and expiry.form is Form.CONTAINS:
+            return Met(str(spot), spot=spot)
+        if not spot and expiry.form is Form.LACKS:
+            return Met(_("“{text}” is not in {path}.").format(text=expiry.text, path=path))
+    return None
+
+
+def _find(case: Case, path: str, wanted: str) -> Spot | None:
+    for member in case.files.paths.under(path) or [path]:
+        content = _content(case.project, case.files, member) or b""
+        try:
+            text = decode(content, member)[0]
+        except BadInputError:
+            text = content.decode("utf-8", "replace")
+        if (offset := text.find(wanted)) >= 0:
+            line = text.count("\n", 0, offset) + 1
+            # The line itself is not shown from an ignored file, which may be full of secrets.
+            shown = member in case.files.paths.files
+            return (
+                case.files.spot(member, offset)._replace(line=line) if shown else Spot(member, line, wanted)
+            )
+    return None
+
+
+def _changed(case: Case, entry: Entry, stated: records.Stated, path: str) -> Met | None:
+    """Measured from the last check or, without one, from when the expiry was written."""
+    now = fingerprint(case.project, case.files, path)
+    checks = [record for record in case.store.ledger.about(entry, records.CHECK) if "watched" in record.data]
+    if checks and not (stated.record and stated.record.at > checks[-1].at):
+        check = checks[-1]
+        message = _("{path} has changed since the check of {day}.").format(path=path, day=check.at[:10])
+        return Met(message, now) if check.data["watched"] != now else None
+    if stated.record:
+        commit = stated.record.anchor.commit if stated.record.anchor else None
+        time = records.time_of(stated.record)
+    else:
+        since: Revision | None = case.stated_since(entry, stated.value)
+        commit, time = (since.commit, since.date) if since else (None, None)
+    try:
+        evidence = _changed_since(case, path, commit, time)
+    except GitError:
+        evidence = _touched_since(case, [path], time)
+    return Met(evidence, now) if evidence else None
+
+
+def _changed_since(case: Case, path: str, commit: str | None, time: datetime | None) -> str:
+    project, files = case.project, case.files
+    members = files.paths.under(path) or [path]
+    if not project.head():
+        return _touched_since(case, members, time)
+    if not (commit and commit.isalnum()):
+        if time is None:
+            return ""
+        span = [f"--since={int(time.timestamp()) + 1} +0000", "HEAD"]
+        if files.on_disk(path) and not _touched_since(case, members, time):
+            return ""
+    else:
+        span = [f"{commit}..HEAD"]
+        listed = project.git.read("ls-tree", "-r", "-z", "--name-only", commit, "--", path)
+        then = project.git.blobs(f"{commit}:{name}" for name in split_paths(listed))
+        if not then and files.is_ignored(path):
+            return _touched_since(case, members, time)
+        old = {name.partition(":")[2]: _hash(blob[:_MAX_WATCHED_BYTES]) for name, blob in then.items()}
+        new = {member: _hash(_content(project, files, member)) for member in members}
+        if old == {member: hashed for member, hashed in new.items() if hashed}:
+            return ""
+    latest = project.git.text("log", "-1", "--format=%h %as %s", *span, "--", path)
+    if latest:
+        return _("{path} was changed in {commit}").format(path=path, commit=latest)
+    return (
+        _("{path} has uncommitted changes.").format(path=path)
+        if commit
+        else _touched_since(case, members, time)
+    )
+
+
+def _touched_since(case: Case, paths: list[str], time: datetime | None) -> str:
+    """Outside git, the time of the last write is all that there is to go by."""
+    for path in filter(case.files.on_disk, paths):
+        written = datetime.fromtimestamp((case.project.root / path).stat().st_mtime, UTC)
+        if time and written.timestamp() > time.timestamp() + 1:
+            return _("{path} was written to on {day}.").format(path=path, day=written.date())
+    return ""

@@ -1,0 +1,195 @@
+"""`check`, `answer` and `dismiss`."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memtend.errors import BadInputError, RefusedError
+from memtend.history.service import History
+from memtend.i18n import N_, _
+from memtend.review.model import Finding, Level
+from memtend.review.service import Review
+from memtend.store.budgets import UNITS
+from memtend.text import one_line, shorten
+from tui.commands.frame import Session, command, part_option
+
+if TYPE_CHECKING:
+    from memtend.review.health import Health
+
+Mask = Callable[[str], str]
+
+_LEVELS = {Level.ERROR: N_("error"), Level.WARNING: N_("warning"), Level.NOTE: N_("note")}
+_ANNOTATIONS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}
+_REPORT_ROWS = 10
+_TREND_POINTS = 8
+
+
+@command("check", N_("Find stale, doubled, lost and secret entries. Exits 1 on an error."))
+@click.option("--report", is_flag=True, help=N_("Print the store's health instead."))
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    help=N_("How to print findings. In GitHub Actions the default is github."),
+)
+@click.option(
+    "--level",
+    type=click.Choice([level.value for level in Level]),
+    default=Level.NOTE.value,
+    help=N_("Leave out findings below this level."),
+)
+def check(session: Session, report: bool, style: str | None, level: str) -> int:
+    project, shown = session.project, list(Level)[: list(Level).index(Level(level)) + 1]
+    session.json = session.json or style == "json"
+    findings = [found for found in project.service(Review).findings() if found.level in shown]
+    payload: dict[str, Any] = (
+        {"findings": [_finding_json(found, project.mask) for found in findings]} if session.json else {}
+    )
+    if report:
+        from memtend.review.health import health
+
+        state = health(project)
+        session.show(
+            payload | {"report": _report_json(state, project.mask)}, "\n".join(_report(state, project.mask))
+        )
+    else:
+        annotate = style == "github" or (style is None and os.environ.get("GITHUB_ACTIONS") == "true")
+        lines = (
+            []
+            if session.json
+            else [(_annotation if annotate else _lines)(found, project.mask) for found in findings]
+        )
+        session.show(payload, "\n".join(lines))
+    for problem in project.service(History).problems:
+        session.tell(project.mask(problem))
+    counts = Counter(found.level for found in findings)
+    if not project.store.documents:
+        session.tell(_("No memory was found here. Name its folder or file with -C."))
+    elif not session.json and not report:
+        tally = _("Errors: {error}. Warnings: {warning}. Notes: {note}.")
+        session.tell(
+            tally.format(**{level.value: counts[level] for level in Level}) if findings else _("No findings.")
+        )
+    return 1 if counts[Level.ERROR] else 0
+
+
+def _finding_json(finding: Finding, mask: Mask) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "rule": finding.rule,
+        "file": finding.file,
+        "line": finding.line,
+        "message": mask(finding.message),
+        "evidence": mask(finding.evidence),
+        "level": finding.level,
+        "kind": finding.kind,
+        "action": mask(finding.action),
+        "entry": finding.entry.id if finding.entry else None,
+    }
+
+
+def _lines(finding: Finding, mask: Mask) -> str:
+    message, evidence, action = (
+        one_line(mask(text)) for text in (finding.message, finding.evidence, finding.action)
+    )
+    level = _(_LEVELS[finding.level])
+    return f"{finding.file}:{finding.line}: {level}: {message} [{finding.rule} {finding.id}]\n    {evidence}\n    → {action}"
+
+
+def _annotation(finding: Finding, mask: Mask) -> str:
+    def escaped(text: str, also: str = "") -> str:
+        return "".join(
+            f"%{ord(character):02X}" if character in f"%\r\n{also}" else character for character in text
+        )
+
+    body = escaped(
+        mask(f"{finding.message}\n{finding.evidence}\n{finding.action}\nmemtend dismiss {finding.id}")
+    )
+    place = f"file={escaped(finding.file, ':,')},line={finding.line},title=memtend {finding.rule}"
+    return f"::{_ANNOTATIONS[finding.level]} {place}::{body}"
+
+
+def _report(state: "Health", mask: Mask) -> Iterator[str]:
+    yield _("Assets: {assets}. Liabilities: {liabilities}.").format(
+        assets=state.assets, liabilities=state.liabilities
+    )
+    for budget in state.budgets:
+        yield _("Budget of {file}: {used} of {limit} {unit}").format(
+            file=budget.document.name, used=budget.used, limit=budget.limit, unit=_(UNITS[budget.unit])
+        )
+    for section in state.sections:
+        yield f"\n{section.question}\n  {section.answer}"
+        yield from (
+            f"    {row.label}  {shorten(mask(row.value), 200)}" for row in section.rows[:_REPORT_ROWS]
+        )
+        if (more := len(section.rows) - _REPORT_ROWS) > 0:
+            yield "    " + _("… and {count} more, which --json lists.").format(count=more)
+    yield "\n" + _("Trend")
+    for point in state.trend[-_TREND_POINTS:]:
+        figures = _(
+            "{date}  assets {assets}, liabilities {liabilities}, findings {findings}, budget {budget}%"
+        )
+        yield "    " + figures.format(**point._asdict())
+
+
+def _report_json(state: "Health", mask: Mask) -> dict[str, Any]:
+    return {
+        "assets": state.assets,
+        "liabilities": state.liabilities,
+        "budgets": [
+            {
+                "host": budget.host,
+                "file": budget.document.name,
+                "unit": budget.unit,
+                "used": budget.used,
+                "limit": budget.limit,
+                "past_cut": [entry.id for entry in budget.past_cut],
+            }
+            for budget in state.budgets
+        ],
+        "sections": [
+            {
+                "name": section.name,
+                "question": section.question,
+                "answer": section.answer,
+                "rows": [
+                    {
+                        "label": row.label,
+                        "value": mask(row.value),
+                        "entry": row.entry.id if row.entry else None,
+                    }
+                    for row in section.rows
+                ],
+            }
+            for section in state.sections
+        ],
+        "trend": [point._asdict() | {"date": str(point.date)} for point in state.trend],
+    }
+
+
+@command("answer", N_("Answer an entry's self-check, and record it as checked."), writes=True)
+@click.argument("entry")
+@click.option("--source", help=N_("Where it came from."))
+@click.option("--expires", help=N_("A date, a condition such as “when `PATH` changes”, or a sentence."))
+@part_option
+def answer(session: Session, entry: str, source: str | None, expires: str | None, part: bool) -> int:
+    review = session.project.service(Review)
+    return session.write(review.plan_answer(session.entry(entry, part), source=source, expires=expires))
+
+
+@command("dismiss", N_("Silence a finding until its entry or evidence changes."), writes=True)
+@click.argument("finding", nargs=-1, required=True)
+def dismiss(session: Session, finding: tuple[str, ...]) -> int:
+    review = session.project.service(Review)
+    by_id = {found.id: found for found in review.findings()}
+    for name in finding:
+        if name not in by_id:
+            # A well-formed id was right once: like a stale entry's, it is refused.
+            failure = RefusedError if re.fullmatch(r"[0-9a-f]{12}", name) else BadInputError
+            cause = _("No finding has the id {id}: it is dismissed, or no longer arises.").format(id=name)
+            raise failure("no_finding", cause, _("Run “memtend check” for the current ids."))
+    return session.write(review.plan_dismiss([by_id[name] for name in dict.fromkeys(finding)]))
