@@ -9,10 +9,12 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from typing import NamedTuple
 
 from memtend.conversations.recorder import Touch
 from memtend.history.model import Confidence
+from memtend.store.layouts import date_in
 from memtend.store.marks import without_marks
 from memtend.text import fold
 
@@ -32,6 +34,10 @@ def _wording(line: str) -> str:
 def wordings(text: str) -> list[str]:
     """A text's lines without layout, case or marks."""
     return [line for line in map(_wording, text.split("\n")) if line.strip("-|:=~")]
+
+
+def _begins_log(touch: Touch) -> bool:
+    return date_in(touch.file.rpartition("/")[2]) == date.fromtimestamp(touch.time)
 
 
 class Sighting(NamedTuple):
@@ -59,7 +65,7 @@ class Timeline:
             bare = touch._replace(before=None, after="")
             self._add(old, Sighting(source, bare, None))
             # A whole file written over unknown content may only repeat what was there.
-            blind = Confidence.LIKELY if seen_whole else Confidence.POSSIBLE
+            blind = Confidence.LIKELY if seen_whole or _begins_log(touch) else Confidence.POSSIBLE
             self._add(new, Sighting(source, bare, blind if touch.before is None else Confidence.EXACT))
             if len(old) == len(new) == 1 and old != new:
                 self._replacements.append((old[0], new[0], len(self._sightings) - 1))

@@ -154,5 +154,7 @@ def accesses_of(tool: str, arguments: Any) -> list[Access]:
     if interpret is None:
         return []
     if isinstance(arguments, str):
+        if interpret is _shell and ".md" not in arguments and "*** Begin Patch" not in arguments:
+            return []
         arguments = json.loads(arguments) if arguments.startswith("{") else {"input": arguments}
     return interpret(arguments)

@@ -159,8 +159,9 @@ class Indexer:
             if touch.writes:
                 said.setdefault(touch.turn, [])
                 written.setdefault(touch.turn, []).append(self._lens.mask(touch.file))
-        for number in sorted(said):
-            self._extend_turn(source, number, said[number], written.get(number, []), state)
+        turns = [self._extend_turn(source, at, said[at], written.get(at, []), state) for at in sorted(said)]
+        # In one go: between other statements, FTS5 would write out a segment for each turn.
+        self._db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", turns)
         rows = [(source, *touch) for touch in touches]
         for at, touch in enumerate(touches):
             if not touch.detailed:
@@ -188,7 +189,8 @@ class Indexer:
 
     def _extend_turn(
         self, source: int, number: int, said: list[Said], files: list[str], state: State
-    ) -> None:
+    ) -> tuple[int | None, str]:
+        """Store a turn, and give its row with the words to index."""
         query = "SELECT id, time, files, outline, text FROM turns WHERE source = ? AND number = ?"
         turn, time, outline, texts = None, said[0].time if said else state.time, [], []
         if row := self._db.execute(query, (source, number)).fetchone():
@@ -206,7 +208,7 @@ class Indexer:
         text, names = BETWEEN_MESSAGES.join(texts), "\n".join(dict.fromkeys(files))
         values = (turn, source, number, time, names, json.dumps(outline), text)
         turn = self._db.execute("REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)", values).lastrowid
-        self._db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (turn, tokens(f"{text}\n{names}")))
+        return turn, tokens(f"{text}\n{names}")
 
     def _unindex(self, turn: int, text: str, files: str) -> None:
         # An FTS5 table that stores no text has to be told what to forget.

@@ -16,6 +16,8 @@ from memtend.text import digest, visible
 _CLOCK_SLACK = timedelta(minutes=10)
 _TIMELINES_KEPT = 32
 
+Versions = Sequence[tuple[str, str]]
+Dates = Sequence[datetime | None]
 Timelines = dict[str, tuple[str, Timeline]]
 
 
@@ -59,16 +61,17 @@ class Linker:
             self.found[key] = turn
         return turn
 
-    def turn_for(self, versions: Sequence[tuple[str, str]], dates: Sequence[datetime | None]) -> Turn | None:
+    def turn_for(self, versions: Versions, dates: Dates) -> Turn | None:
         earlier: set[str] = set()
         for version, (file, text) in enumerate(versions):
             lines = wordings(self._mask(text.encode(errors="replace").decode()))
-            if earlier.issuperset(lines):
+            # A version that was only moved or wrapped anew says nothing new.
+            if earlier.issuperset(lines) or "".join(lines) in earlier:
                 continue
             turn, recorded = self._turn(visible(file), lines, earlier), dates[version] if dates else None
             if turn and (recorded is None or turn.date <= recorded.astimezone() + _CLOCK_SLACK):
                 return replace(turn, version=version)
-            earlier.update(lines)
+            earlier.update([*lines, "".join(lines)])
         return None
 
     def link_changed(

@@ -15,7 +15,7 @@ from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.database import DamagedIndexError, Database
 from memtend.conversations.indexer import Found, Indexer, StoppedError, find_transcripts
 from memtend.conversations.kept import Kept, masked
-from memtend.conversations.links import Linker, Timelines
+from memtend.conversations.links import Dates, Linker, Timelines, Versions
 from memtend.conversations.model import Coverage, Message, Passage, Progress, Transcript, Turn
 from memtend.conversations.recorder import Lens
 from memtend.errors import BadInputError
@@ -68,26 +68,27 @@ class Conversations:
         except (OSError, DamagedIndexError) as error:
             self._report(error)
 
-    def turn_for(
-        self, versions: Sequence[tuple[str, str]], dates: Sequence[datetime | None] = ()
-    ) -> Turn | None:
+    def turn_for(self, versions: Versions, dates: Dates = ()) -> Turn | None:
         """The turn that wrote the oldest of these `(file, text)` versions that any known turn wrote.
 
         `dates` has, for each version, when history first recorded it. No later turn can be its source.
         """
-        if not self._project.settings.conversations:
-            return None
-        kept = self._kept()
+        return self.turns_for([(versions, dates)])[0]
 
-        def link(db: sqlite3.Connection | None) -> Turn | None:
-            linker = Linker(db, kept, self._masker(), self._timelines)
-            turn = linker.turn_for(versions, dates)
+    def turns_for(self, entries: Sequence[tuple[Versions, Dates]]) -> list[Turn | None]:
+        """`turn_for` for many entries, at far less cost. Keep those of one file together."""
+        if not self._project.settings.conversations:
+            return [None] * len(entries)
+        kept, mask = self._kept(), self._masker()
+
+        def link(db: sqlite3.Connection | None) -> list[Turn | None]:
+            linker = Linker(db, kept, mask, self._timelines)
+            turns = [linker.turn_for(*entry) if db or kept.turns else None for entry in entries]
             with contextlib.suppress(OSError):
                 self._keep(linker.found, kept)
-            return turn
+            return turns
 
-        turn = self._ask(lambda db: [link(db)]) or [link(None) if kept.turns else None]
-        return turn[0] and masked(turn[0], self._masker())
+        return [turn and masked(turn, mask) for turn in self._ask(link) or link(None)]
 
     def transcript(self, ref: str) -> Transcript:
         """The conversation around a turn, or the kept excerpt if the host has deleted it."""

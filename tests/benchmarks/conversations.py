@@ -57,7 +57,7 @@ QUERIES = (
     "数据",
     "c++",
     "foo-bar",
-    "pnpm 迁移",
+    "deploy pnpm",
     "nowhere",
     "找一下 9 月份关于门店经营数据分析的对话",
     "why did we change the cache config of the server",

@@ -48,6 +48,14 @@ def test_a_blind_overwrite_is_only_possible_and_history_can_rule_it_out(home, fo
     assert turn_for(folder, RULE, dates=[datetime(2026, 8, 1, tzinfo=UTC)]) is None
 
 
+def test_writing_a_log_on_its_day_is_likely(home, folder):
+    name = f"memory/{datetime(2026, 9, 1, 12, tzinfo=UTC).astimezone().date()}.md"
+    WorkBuddy(home, folder.root).user("work").write(name, f"## Deploy\n- {RULE}").save()
+    conversations = folder.open().service(Conversations)
+    conversations.refresh()
+    assert conversations.turn_for([(name, f"## Deploy\n- {RULE}")]).confidence == "likely"
+
+
 def test_creating_the_file_is_exact(home, folder):
     Claude(home, folder.root).user("begin").write(FILE, f"# Rules\n- {RULE}\n- 用 uv", type="create").save()
     assert turn_for(folder, RULE).confidence == turn_for(folder, "用 uv").confidence == "exact"

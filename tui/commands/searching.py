@@ -13,7 +13,7 @@ from memtend.conversations.service import Conversations
 from memtend.errors import BadInputError
 from memtend.i18n import N_, _
 from memtend.search import HOSTS, Hit, Layer, search
-from memtend.text import visible
+from memtend.text import shorten, visible
 from tui.commands.frame import Session, command
 
 _HEADINGS = {Layer.MEMORY: N_("Memory"), Layer.LOG: N_("Logs"), Layer.CONVERSATION: N_("Conversations")}
@@ -99,7 +99,7 @@ def _as_text(hit: Hit) -> str:
     labels = [
         hit.date.strftime("%Y-%m-%d %H:%M" if is_turn else "%Y-%m-%d") if hit.date else "",
         AGENTS.get(hit.host or "", "") if is_turn else "",
-        hit.title,
+        shorten(hit.title, 50),
         _("[invalid]") if hit.invalid else "",
         _("[deleted]") if hit.deleted else "",
     ]

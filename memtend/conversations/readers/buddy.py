@@ -22,7 +22,7 @@ _BOOKKEEPING = frozenset(
 )
 _NOT_TYPED = ("isMeta", "isCompactInternal", "skipRun", "teammateMessage")
 _QUERY = re.compile(r"<user_query>(.*?)</user_query>", re.S)
-_OUTPUT = re.compile(rb'"function_call_result"')
+_OUTPUT = re.compile(rb'"type": ?"(?:function_call_result|reasoning)"')
 
 
 def _find(host: str, checkouts: Checkouts) -> Iterator[Candidate]:

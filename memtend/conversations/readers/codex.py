@@ -86,5 +86,7 @@ def _read(record: Any, recorder: Recorder) -> bool:
     return True
 
 
-_OUTPUT = re.compile(rb'"type": ?"(?:\w+_call_output|exec_command_end|CommandExecution)"')
+_OUTPUT = re.compile(
+    rb'"type": ?"(?:\w+_call_output|exec_command_end|CommandExecution|token_count|reasoning)"'
+)
 READER = Reader("codex", _find, _read, _OUTPUT)

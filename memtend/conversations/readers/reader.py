@@ -37,7 +37,7 @@ class Reader:
     read: Callable[[Any, Recorder], bool]
     """Tell the recorder what one record says. False if its kind is unknown."""
     output_mark: re.Pattern[bytes] | None = None
-    """Found near the start of a line that holds only a tool's output, which is rarely worth parsing."""
+    """Found near the start of a line that holds only output or reasoning, and is rarely worth parsing."""
     replay: Callable[[Iterable[Any]], Iterable[Any]] | None = None
     """For a format in which later records change earlier ones: gives the records that stand in the end."""
 
