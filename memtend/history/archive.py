@@ -2,15 +2,18 @@
 
 import contextlib
 import marshal
+import os
+import struct
 import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from itertools import chain, starmap
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
-from memtend.atomic import write_atomically
+from memtend.atomic import staged
 from memtend.history.model import Confidence, Via
 from memtend.history.terms import TermIndex
 from memtend.history.units import statement_of
@@ -19,6 +22,9 @@ from memtend.store.layouts import Place, Role
 # Raise it with any change to cutting or matching: older caches are then rebuilt.
 VERSION = 1
 _HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
+_SECTION = struct.Struct("<II")
+_TRACES_PER_SECTION = 2000
+_MARSHAL_WITHOUT_REFERENCES = 2
 
 NONE = -1
 EXCUSED = -2
@@ -121,36 +127,50 @@ class Archive:
 
     def save(self, file: Path) -> None:
         values = vars(self) | {
-            "places": {
-                name: (place.host, place.role.value, place.folder) for name, place in self.places.items()
-            },
+            "places": {name: (at.host, at.role.value, at.folder) for name, at in self.places.items()},
             "moments": list(map(tuple, self.moments)),
             "deletions": list(map(tuple, self.deletions)),
-            "traces": list(map(attrgetter(*(known.name for known in fields(Trace))), self.traces)),
-            "index": (self.index.postings, self.index.size),
+            "index": self.index.postings,
+            "traces": [],
         }
-        data = marshal.dumps(values)
-        with contextlib.suppress(OSError):
-            write_atomically(file, b"".join((_HEADER, zlib.crc32(data).to_bytes(4), data)))
+        as_row = attrgetter(*(known.name for known in fields(Trace)))
+        # In sections, so that no second copy of everything is ever in memory.
+        starts = range(0, len(self.traces), _TRACES_PER_SECTION)
+        rows = (list(map(as_row, self.traces[start : start + _TRACES_PER_SECTION])) for start in starts)
+        with contextlib.suppress(OSError), staged(file, _HEADER) as temporary:
+            with temporary.open("ab") as stream:
+                for section in chain([values], rows, [None]):
+                    data = marshal.dumps(section, _MARSHAL_WITHOUT_REFERENCES)
+                    stream.writelines((_SECTION.pack(len(data), zlib.crc32(data)), data))
+            os.replace(temporary, file)
 
     @classmethod
     def load(cls, file: Path) -> "Archive | None":
         """None if the cache is missing, damaged or of another version."""
         try:
-            data = memoryview(file.read_bytes())
-            body = data[len(_HEADER) + 4 :]
-            if data[: len(_HEADER) + 4] != _HEADER + zlib.crc32(body).to_bytes(4):
-                return None
-            values = marshal.loads(body)
-            del data, body
-            postings, size = values["index"]
-            values["index"] = TermIndex({term: bytearray(held) for term, held in postings.items()}, size)
+            with file.open("rb") as stream:
+                if stream.read(len(_HEADER)) != _HEADER:
+                    return None
+                values = _read_section(stream)
+                while rows := _read_section(stream):
+                    values["traces"] += starmap(Trace, rows)
+            for trace in values["traces"]:
+                trace.file, trace.kind = sys.intern(trace.file), sys.intern(trace.kind)
+            places = values["places"].items()
             values["places"] = {
-                name: Place(host, Role(role), folder)
-                for name, (host, role, folder) in values["places"].items()
+                name: Place(host, Role(role), folder) for name, (host, role, folder) in places
             }
-            for name, kind in (("moments", Moment), ("deletions", Deletion), ("traces", Trace)):
-                values[name] = [kind(*row) for row in values[name]]
+            values["moments"] = list(starmap(Moment, values["moments"]))
+            values["deletions"] = list(starmap(Deletion, values["deletions"]))
+            values["index"] = TermIndex(values["index"])
             return cls(**values)
-        except (OSError, ValueError, EOFError, TypeError, KeyError):
+        except (OSError, ValueError, EOFError, TypeError, KeyError, MemoryError, struct.error):
             return None
+
+
+def _read_section(stream: BinaryIO) -> Any:
+    size, checksum = _SECTION.unpack(stream.read(_SECTION.size))
+    data = stream.read(size)
+    if zlib.crc32(data) != checksum:
+        raise ValueError("checksum")
+    return marshal.loads(data)

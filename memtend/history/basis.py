@@ -45,7 +45,7 @@ class Logs:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._archive = timeline.archive
-        self._text = lru_cache(2000)(lambda number: Text.of(self._archive.traces[number].statement))
+        self._text = lru_cache(500)(lambda number: Text(self._archive.traces[number].statement))
         self._found: dict[Entry, tuple[int, Confidence] | None] = {}
 
     @cached_property
@@ -100,7 +100,7 @@ class Logs:
             ), confidence
         # The day after counts too: work runs past midnight, and time zones differ.
         last_day = self._day_written(curated[-1]) + timedelta(days=1)
-        text = Text.of(curated[-1].statement)
+        text = Text(curated[-1].statement)
         near = self._archive.index.near(
             text.terms, _CANDIDATES, lambda number: self._days.get(number, date.max) <= last_day
         )
@@ -142,7 +142,7 @@ class Logs:
         """Later log entries that share the entry's rarer terms, newest first."""
         if not links or not self._days:
             return ()
-        origin, text = links[-1].trace, Text.of(links[0].trace.statement)
+        origin, text = links[-1].trace, Text(links[0].trace.statement)
         first_day, source = self._day_of(origin), self._source(entry)
 
         def is_later(number: int) -> bool:
@@ -150,7 +150,7 @@ class Logs:
             return day > first_day or (day == first_day and self._archive.traces[number].born > origin.born)
 
         later = set()
-        for number in self._archive.index.near(text.terms, 3 * _MOST_SINCE, is_later):
+        for number in self._archive.index.near(text.terms, 3 * _MOST_SINCE, is_later, share=0.15):
             overlap = compare(self._timeline.scale, text, self._text(number))
             if overlap.words >= 2 and overlap.cover >= (0.35 if overlap.words >= 3 else 0.45):
                 later.add(self._latest(number))

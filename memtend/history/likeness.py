@@ -1,6 +1,7 @@
 """Judging whether a new text was made from an older one. The thresholds are measured by the benchmark."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -24,25 +25,27 @@ CHANGES = {
 }
 
 _LABEL = re.compile(r"\|(?:\s*\d+\s*\|)?([^|\n]{2,60})\||#+ ([^\n]+)|([^:：=\n]{2,40})[:：=]")
+_NESTED_ITEM = re.compile(r"\n[ \t]+(?:[-*+]|\d+[.)]) ")
 _DECORATION = re.compile(r"[\s*`_]|^\[[ x]\]")
 _NAMES = re.compile(r"`[^`\n]+`|[A-Za-z]*\d[\w.]*|[A-Za-z]+(?:[A-Z]|[_./][A-Za-z])[A-Za-z_./]*", re.ASCII)
 
 
-class Text(NamedTuple):
-    statement: str
-    terms: Terms
+class Text:
+    def __init__(self, statement: str) -> None:
+        self.statement = statement
+        self.terms = terms_of(statement)
 
-    @classmethod
-    def of(cls, statement: str) -> "Text":
-        return cls(statement, terms_of(statement))
-
-    @property
+    @cached_property
     def label(self) -> str:
         """What a fact is about: the words before its colon, a row's first cell, or a section's heading."""
         match = _LABEL.match(self.statement)
         return _DECORATION.sub("", fold(match[match.lastindex or 0])) if match else ""
 
-    @property
+    @cached_property
+    def has_parts(self) -> bool:
+        return _NESTED_ITEM.search(self.statement) is not None
+
+    @cached_property
     def is_chinese(self) -> bool:
         return len(self.terms) - len(latin(self.terms)) >= 2
 
@@ -57,9 +60,9 @@ class Verdict(NamedTuple):
 def compare(scale: Scale, new: Text, old: Text) -> Overlap:
     """The overlap, where a long text counts only by its best passage."""
     overlap = scale.overlap(new.terms, old.terms)
-    if overlap.cover >= 0.35 and len(old.terms) > 5 * len(new.terms) + 20:
+    if overlap.cover >= 0.4 and len(old.terms) > 4 * len(new.terms) + 10:
         return overlap._replace(cover=scale.passage_cover(new.terms, old.statement))
-    if overlap.kept >= 0.35 and len(new.terms) > 5 * len(old.terms) + 20:
+    if overlap.kept >= 0.5 and len(new.terms) > 4 * len(old.terms) + 10:
         return overlap._replace(kept=scale.passage_cover(old.terms, new.statement))
     return overlap
 
@@ -78,6 +81,11 @@ def _graded(is_likely: bool) -> Confidence:
     return Confidence.LIKELY if is_likely else Confidence.POSSIBLE
 
 
+def _is_scattered(new: Text, old: Text, overlap: Overlap) -> bool:
+    """A few words picked from several parts of a list. Had one part said it, that part would match."""
+    return old.has_parts and not new.has_parts and overlap.words < 6 and overlap.kept < 0.3
+
+
 def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdict | None:
     """For an older text that went in the same revision, which is evidence in itself."""
     overlap = compare(scale, new, old)
@@ -90,37 +98,51 @@ def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdi
         if is_short or alike >= 0.2 or kept >= 0.5:
             change = "value" if is_small_swap else _change(overlap)
             return Verdict(
-                max(score, 0.4) + 0.1, _graded(is_short or max(alike, kept - 0.3) >= 0.3), change, shared
+                max(score, 0.4) + 0.1,
+                _graded(is_short or max(alike, kept - 0.3, cover - 0.3) >= 0.25),
+                change,
+                shared,
             )
     if shared and gone and come and all(any(map(str.isdigit, term)) for term in gone | come):
         if same_place or words >= 3:
             return Verdict(max(score, 0.4), _graded(alike >= 0.3), "value", shared)
         return None
-    if words >= 2.5 and (alike >= 0.33 or cover >= 0.5 or kept >= 0.6):
+    if _is_scattered(new, old, overlap):
+        return None
+    is_extension = kept >= 0.8 or (kept >= 0.6 and cover >= 0.25)
+    is_close = alike >= 0.45 or cover >= 0.75 or kept >= 0.8
+    if words >= (2.5 if is_close or same_place else 4) and (alike >= 0.33 or cover >= 0.5 or is_extension):
         is_likely = alike >= 0.45 or (words >= 4 and max(cover, kept - 0.1) >= 0.6)
         return Verdict(score, _graded(is_likely), _change(overlap), shared)
     if words >= 6 and (alike >= 0.25 or cover >= 0.4):
         return Verdict(score, Confidence.POSSIBLE, _change(overlap), shared)
-    if words < 4 and same_place:
-        if words >= 2 and max(cover, kept) == 1:
-            return Verdict(score, _graded(alike >= 0.5), _change(overlap), shared)
-        if fuzz.ratio(new.statement[:300], old.statement[:300]) >= 80:
-            return Verdict(max(score, 0.5), Confidence.LIKELY, "reworded", shared)
+    if words >= 2 and (cover == 1 or (kept == 1 and same_place)):
+        return Verdict(score, _graded(alike >= 0.5), _change(overlap), shared)
+    if words < 4 and same_place and fuzz.ratio(new.statement[:300], old.statement[:300]) >= 80:
+        return Verdict(max(score, 0.5), Confidence.LIKELY, "reworded", shared)
     return None
 
 
 def as_copy(scale: Scale, new: Text, old: Text, *, from_log: bool) -> Verdict | None:
     """For an older text that stands elsewhere or went earlier, where only the words are evidence."""
+    if scale.share(new.terms, old.terms) < (0.65 if from_log else 0.35):
+        return None
     overlap = compare(scale, new, old)
     shared, cover, kept, alike = overlap
     words = overlap.words
     if from_log:
         is_drawn = words >= 4 and cover >= 0.65
         return (
-            Verdict(_score(overlap) - 0.1, _graded(cover >= 0.75), "distilled", shared) if is_drawn else None
+            Verdict(_score(overlap) - 0.1, _graded(cover >= 0.8 and words >= 6), "distilled", shared)
+            if is_drawn
+            else None
         )
-    if (words >= 4 and (cover >= 0.5 or (kept >= 0.75 and alike >= 0.45))) or (words >= 3 and cover >= 0.75):
-        is_likely = words >= 4 and (cover >= 0.65 or alike >= 0.6)
+    if _is_scattered(new, old, overlap):
+        return None
+    # The fewer the shared words, the more of the entry they must make up.
+    is_held = cover >= (0.5 if words >= 6 else 0.75) and (words >= 4 or alike >= 0.4)
+    if words >= 3 and (is_held or alike >= 0.65 or (words >= 4 and kept >= 0.75 and alike >= 0.45)):
+        is_likely = words >= 4 and (cover >= (0.65 if words >= 7 else 0.8) or alike >= 0.6)
         return Verdict(_score(overlap), _graded(is_likely), _change(overlap), shared)
     return None
 
@@ -142,6 +164,8 @@ def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
 
 def carries_on(scale: Scale, heir: Text, old: Text, *, written_now: bool) -> float:
     """How much of a removed text lives on in another; 0 if too little to say that it was not dropped."""
+    if scale.share(old.terms, heir.terms) < (0.25 if written_now else 0.5):
+        return 0
     overlap = compare(scale, heir, old)
     if written_now:
         holds = overlap.kept >= 0.5 or overlap.alike >= 0.4

@@ -24,10 +24,19 @@ _NEARLY_AS_GOOD = 0.12
 class Linker:
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
-        self.text = lru_cache(3000)(self._text)
+        self.text = lru_cache(1500)(self._text)
+        self._scale = Scale(archive.index, 0)
+
+    def scale(self, size: int) -> Scale:
+        """Weights are renewed in steps, the same ones whether history is read at once or bit by bit."""
+        dropped_bits = max(0, size.bit_length() - 4)
+        size = size >> dropped_bits << dropped_bits
+        if size != self._scale.size:
+            self._scale = Scale(self.archive.index, size)
+        return self._scale
 
     def _text(self, number: int) -> Text:
-        return Text.of(self.archive.traces[number].statement)
+        return Text(self.archive.traces[number].statement)
 
     def link(
         self,
@@ -62,7 +71,7 @@ class _Matching:
 
     def __init__(self, linker: Linker, new: list[int], old: list[int], is_log: bool, first_new: int) -> None:
         self._archive, self._traces, self._text = linker.archive, linker.archive.traces, linker.text
-        self._scale = Scale(linker.archive.index)
+        self._scale = linker.scale(first_new)
         self._new, self._old, self._is_log, self._first_new = new, dict.fromkeys(old), is_log, first_new
         self._scores: dict[int, float] = {}
         self._takers: dict[int, list[int]] = defaultdict(list)
@@ -154,9 +163,13 @@ class _Matching:
     def _options(self, number: int) -> Iterator[tuple[int, Verdict]]:
         trace, text = self._traces[number], self._text(number)
         rewrites = []
+        # A part that joins a list was not made from that list.
+        outer = self._traces[trace.parent].earlier if trace.parent != NONE else NONE
         for old in self._removed_candidates(number):
-            other = self._traces[old]
-            same_place = other.file == trace.file and (other.heading == trace.heading or len(self._old) == 1)
+            if old == outer and self._text(old).has_parts:
+                continue
+            file, heading = self._traces[old].file, self._traces[old].heading
+            same_place = file == trace.file and (heading == trace.heading or len(self._old) == 1)
             verdict = likeness.as_translation(self._scale, text, self._text(old)) or likeness.as_rewrite(
                 self._scale, text, self._text(old), same_place=same_place
             )
@@ -165,13 +178,15 @@ class _Matching:
         if self._is_log or any(verdict.score >= 0.9 for _old, verdict in rewrites):
             yield from rewrites
             return
-        others = [self._best_twin(first) for first in self._archive.index.near(text.terms, _CANDIDATES + 4)]
+        others = self._earlier_candidates(text)
         siblings = [other for other in others if self._is_sibling(number, other)]
         for old, verdict in rewrites:
             if not self._is_template(number, verdict, siblings):
                 yield old, verdict
             elif verdict.score >= _GOOD_ENOUGH:
                 yield old, verdict._replace(confidence=Confidence.POSSIBLE)
+        if any(verdict.score >= _GOOD_ENOUGH + 0.1 for _old, verdict in rewrites):
+            return
         for other in others:
             if other not in self._old and other not in siblings:
                 from_log = self._archive.is_log(self._traces[other])
@@ -180,12 +195,19 @@ class _Matching:
                     yield other, verdict
 
     def _removed_candidates(self, number: int) -> Sequence[int]:
-        if len(self._old) <= _CANDIDATES:
+        if len(self._old) <= _CANDIDATES // 2:
             return list(self._old)
         text = self._text(number)
         namesakes = self._old_by_label.get((self._traces[number].file, text.label), []) if text.label else []
-        near = self._old_index.near(text.terms, _CANDIDATES)
+        near = self._old_index.near(text.terms, _CANDIDATES, share=0.1)
         return list(dict.fromkeys([*near, *namesakes[:2]]))
+
+    def _earlier_candidates(self, text: Text, share: float = 0.22) -> list[int]:
+        """Long texts share terms with everything, so half of the places go to those of a like size."""
+        near = self._archive.index.near(text.terms, 5 * _CANDIDATES, share=share)
+        short = [first for first in near if len(self._traces[first].source) < 3 * len(text.statement) + 40]
+        half = _CANDIDATES // 2
+        return [self._best_twin(first) for first in dict.fromkeys(near[:half] + short[:half])]
 
     def _best_twin(self, first: int) -> int:
         """Of the traces with one wording: one that went just now, else a living one, else the last."""
@@ -262,10 +284,10 @@ class _Matching:
 
     def find_heirs(self, ended: list[int], revived: list[int]) -> None:
         for source, takers in self._takers.items():
-            trace, heir = self._traces[source], max(takers, key=self._scores.__getitem__)
+            trace = self._traces[source]
             # A log that is gone is not made good by what was distilled from it.
             if trace.ended != NONE and trace.heir < 0 and self._archive.is_log(trace) == self._is_log:
-                trace.heir = heir
+                trace.heir = max(takers, key=self._scores.__getitem__)
         orphans = [number for number in ended if self._traces[number].heir == NONE]
         written = self._index_of(self._new + revived) if orphans else TermIndex()
         for number in orphans:
@@ -285,15 +307,15 @@ class _Matching:
     def _heirs(self, number: int, written: TermIndex) -> Iterator[tuple[float, int]]:
         trace, text = self._traces[number], self._text(number)
         for twin in self._archive.twins(number)[-_MOST_TWINS:]:
-            other = self._traces[twin]
-            if other.ended == NONE and (twin >= self._first_new or self._stands_in(twin, number)):
+            if self._traces[twin].ended == NONE and (
+                twin >= self._first_new or self._stands_in(twin, number)
+            ):
                 yield 2, twin
         for other in written.near(text.terms, _CANDIDATES):
             if share := likeness.carries_on(self._scale, self._text(other), text, written_now=True):
                 if not self._is_log or self._traces[other].earlier == NONE or share >= 0.8:
                     yield share + 0.1, other
-        for first in () if self._is_log else self._archive.index.near(text.terms, _CANDIDATES):
-            other = self._best_twin(first)
+        for other in () if self._is_log else self._earlier_candidates(text, share=0.4):
             if self._traces[other].ended == NONE and self._stands_in(other, number):
                 share = likeness.carries_on(self._scale, self._text(other), text, written_now=False)
                 # A neighbour that merely resembles it is no heir, unless both came from one entry.

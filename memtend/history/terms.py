@@ -3,9 +3,11 @@
 import math
 import re
 import sys
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from memtend.text import HAN, fold
@@ -29,11 +31,14 @@ _FILLERS = frozenset(
 _PAIR_WEIGHT = 0.55
 # A small store says little about which terms are rare, so it is taken for part of a larger one.
 _LEAST_TEXTS = 40
-_MOST_POSTINGS = 600
+_POSTINGS_READ = 400
+_WIDTH = 4
+_SHORT_POSTINGS = 256
+_REMEMBERED = 30_000
 _FIRST_UNSPACED = "\u3040"
 
 
-@lru_cache(50_000)
+@lru_cache(10_000)
 def _stem(word: str) -> str:
     return "" if word in _FILLERS else _ENDING.sub("", word)
 
@@ -47,13 +52,14 @@ def terms_of(text: str) -> Terms:
     return frozenset(terms)
 
 
-def words_in(terms: Iterable[str]) -> float:
+def words_in(terms: Terms) -> float:
     """About how many words these terms make."""
-    return sum(1 if term < _FIRST_UNSPACED else _PAIR_WEIGHT for term in terms)
+    words = len(latin(terms))
+    return words + (len(terms) - words) * _PAIR_WEIGHT
 
 
 def latin(terms: Terms) -> Terms:
-    return frozenset(term for term in terms if term < _FIRST_UNSPACED)
+    return frozenset(filter(_FIRST_UNSPACED.__gt__, terms))
 
 
 @lru_cache(256)
@@ -62,42 +68,45 @@ def _clauses(text: str) -> list[Terms]:
 
 
 class TermIndex:
-    """Which texts hold each term. Texts are known by number."""
+    """Which texts hold each term. Texts are known by number, and added in rising order."""
 
-    def __init__(self, postings: dict[str, bytearray] | None = None, size: int = 0) -> None:
-        # Packed numbers: lists of them would take eight times the memory.
+    def __init__(self, postings: dict[str, bytes | bytearray] | None = None) -> None:
+        # Packed numbers: lists of them would take several times the memory.
         self.postings = postings or {}
-        self.size = size
 
     def add(self, number: int, terms: Terms) -> None:
-        packed, postings = number.to_bytes(4, sys.byteorder), self.postings
+        packed, postings = number.to_bytes(_WIDTH, sys.byteorder), self.postings
         for term in terms:
-            if term in postings:
-                postings[term] += packed
+            held = postings.get(term)
+            if held is None:
+                postings[term] = packed
+            elif len(held) < _SHORT_POSTINGS:
+                postings[term] = held + packed
+            elif isinstance(held, bytearray):
+                held += packed
             else:
-                postings[term] = bytearray(packed)
-        self.size += 1
+                postings[term] = bytearray(held + packed)
 
-    def near(self, terms: Terms, limit: int, accept: Callable[[int], object] | None = None) -> list[int]:
-        """The texts that share most of the rarer terms, best first."""
+    def holders(self, term: str, below: int) -> int:
+        held = self.postings.get(term)
+        return bisect_left(memoryview(held).cast("I"), below) if held else 0
+
+    def near(
+        self, terms: Terms, limit: int, accept: Callable[[int], object] | None = None, share: float = 0.22
+    ) -> list[int]:
+        """The texts that hold at least a `share` of the rarer terms, best first."""
         lists = sorted(filter(None, map(self.postings.get, sorted(terms))), key=len)
-        hits: Counter[int] = Counter()
-        budget, probed = 4 * _MOST_POSTINGS, 0
-        for postings in lists:
-            if len(postings) > budget:
-                break
-            budget -= len(postings) // 2
-            hits.update(memoryview(postings).cast("I"))
-            probed += 1
-        least = max(min(2, len(terms) - 2, probed), probed // 6)
-        ranked = sorted(((count, number) for number, count in hits.items() if count >= least), reverse=True)
-        found = []
-        for _count, number in ranked:
-            if accept is None or accept(number):
-                found.append(number)
-                if len(found) == limit:
-                    break
-        return found
+        budget = _WIDTH * (_POSTINGS_READ + 8 * len(terms))
+        rarer = lists[: bisect_left(list(accumulate(map(len, lists))), budget)]
+        least = max(min(2, len(terms) - 2, len(rarer)), share * (len(terms) - len(lists) + len(rarer)))
+        if len(rarer) < least:
+            return []
+        hits = Counter(memoryview(b"".join(rarer)).cast("I"))
+        if max(hits.values(), default=0) < least:
+            return []
+        ranked = sorted([(count, number) for number, count in hits.items() if count >= least], reverse=True)
+        numbers = (number for _count, number in ranked)
+        return list(islice(filter(accept, numbers) if accept else numbers, limit))
 
 
 class Overlap(NamedTuple):
@@ -115,37 +124,51 @@ class Overlap(NamedTuple):
         return words_in(self.shared)
 
 
-class Scale(dict[str, float]):
-    """The weight of each term, by how rare it is in an index now."""
+class Scale(dict[str, int]):
+    """The weight of each term, by how rare it is among the first `size` texts of an index."""
 
-    def __init__(self, index: TermIndex) -> None:
+    def __init__(self, index: TermIndex, size: int) -> None:
         self._index = index
+        self.size = size
+        self._totals: dict[Terms, int] = {}
 
-    def __missing__(self, term: str) -> float:
-        holders = len(self._index.postings.get(term, b"")) // 4
+    def __missing__(self, term: str) -> int:
+        if len(self) > _REMEMBERED:
+            self.clear()
         # Versions of one entry share their terms, so a handful of holders is as rare as one.
-        weight = math.log(1 + (self._index.size + _LEAST_TEXTS) / (holders + 4))
-        self[term] = weight = weight if term < _FIRST_UNSPACED else weight * _PAIR_WEIGHT
+        rarity = math.log(1 + (self.size + _LEAST_TEXTS) / (self._index.holders(term, self.size) + 4))
+        # Whole numbers add up the same in any order, and a set's order changes from run to run.
+        self[term] = weight = math.ceil(100 * (rarity if term < _FIRST_UNSPACED else rarity * _PAIR_WEIGHT))
         return weight
 
-    def weigh(self, terms: Iterable[str]) -> float:
-        # An exact sum does not depend on the order of a set, which changes from run to run.
-        return math.fsum(map(self.__getitem__, terms))
+    def weigh(self, terms: Iterable[str]) -> int:
+        return sum(map(self.__getitem__, terms))
+
+    def _total(self, terms: Terms) -> int:
+        if terms not in self._totals:
+            if len(self._totals) > _REMEMBERED // 50:
+                self._totals.clear()
+            self._totals[terms] = self.weigh(terms)
+        return self._totals[terms]
 
     def overlap(self, new: Terms, old: Terms) -> Overlap:
         shared = new & old
         if not shared:
             return Overlap(shared, 0, 0, 0)
-        both, of_new, of_old = self.weigh(shared), self.weigh(new), self.weigh(old)
+        both, of_new, of_old = self.weigh(shared), self._total(new), self._total(old)
         return Overlap(shared, both / of_new, both / of_old, 2 * both / (of_new + of_old))
+
+    def share(self, terms: Terms, other: Terms) -> float:
+        """The share of `terms` that `other` holds: cheaper than a whole overlap."""
+        return self.weigh(terms & other) / (self._total(terms) or 1)
 
     def passage_cover(self, terms: Terms, text: str) -> float:
         """The share of `terms` in the best passage of a long text, which may hold anything somewhere."""
         clauses = _clauses(text)
         shared = [clause & terms for clause in clauses]
-        best = 0.0
+        best = 0
         for start in (start for start, some in enumerate(shared) if some):
-            room = 4 * len(terms) + 20
+            room = 3 * len(terms) + 10
             held: set[str] = set()
             for position in range(start, len(clauses)):
                 held |= shared[position]
@@ -153,4 +176,4 @@ class Scale(dict[str, float]):
                 if room <= 0:
                     break
             best = max(best, self.weigh(held))
-        return best / self.weigh(terms) if best else 0.0
+        return best / self._total(terms) if best else 0.0

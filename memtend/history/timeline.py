@@ -26,8 +26,11 @@ from memtend.text import digest
 REJECTED_LINK = "rejected_link"
 WORKTREE = Revision(Via.WORKTREE)
 _STRENGTH = [Confidence.POSSIBLE, Confidence.LIKELY, Confidence.EXACT]
-# Several plausible steps can end at another rule.
+_NEW_WORDS = ("replaced", "translated", "value")
+"""Changes after which an entry need not resemble what it was."""
 _DRIFTED = 0.3
+_STILL_SAID = 0.35
+_STILL_HELD = 0.65
 
 
 class Link(NamedTuple):
@@ -52,7 +55,7 @@ class Timeline:
         self.archive = archive
         self.store = store
         self.commits = commits
-        self.scale = Scale(archive.index)
+        self.scale = Scale(archive.index, len(archive.traces))
         self._rejected = {str(record.data.get("link")) for record in store.ledger.of_type(REJECTED_LINK)}
         self._by_digest: dict[str, dict[int, list[int]]] = {}
 
@@ -111,7 +114,7 @@ class Timeline:
         """Newest first. Empty if history has never seen the entry."""
         number = self.trace_of(entry)
         if number != NONE:
-            return list(self._follow(number))
+            return self._while_it_holds(list(self._follow(number)))
         return list(self._within(entry, self.links(entry.parent) if entry.parent else self._holders(entry)))
 
     def _follow(self, number: int) -> Iterator[Link]:
@@ -127,6 +130,26 @@ class Timeline:
             ):
                 yield Link(older, Confidence(newer.confidence))
             newer = older
+
+    def _while_it_holds(self, links: list[Link]) -> list[Link]:
+        """Stop before a version that lacks what the entry says: several plausible steps can lead to another
+        rule, and the list that an entry was taken from may be older than the entry."""
+        if len(links) < 3:
+            return links
+        said, held = terms_of(links[0].trace.statement), 0.0
+        for count, ((newer, _confidence), (older, _link)) in enumerate(pairwise(links), 1):
+            if older.wording == newer.wording:
+                continue
+            terms = terms_of(older.statement)
+            if newer.change in _NEW_WORDS:
+                said, held = terms, 0.0
+                continue
+            overlap = self.scale.overlap(said, terms)
+            is_about_more = overlap.kept < _STILL_SAID / 2 or max(overlap.kept, overlap.cover) < _STILL_SAID
+            if is_about_more and overlap.cover < _STILL_HELD * held:
+                return links[:count]
+            held = overlap.cover
+        return links
 
     def _holders(self, entry: Entry) -> list[Link]:
         """For an entry that was cut differently here: the chain of the trace on its first line."""
@@ -182,9 +205,8 @@ class Timeline:
             found = (
                 Confidence.EXACT if trace.wording == links[0].trace.wording else weakest(found, confidence)
             )
-        unlike = {"replaced", "translated", "value"}
         if found is Confidence.LIKELY and not any(
-            newer.trace.change in unlike for newer, _older in pairwise(links)
+            newer.trace.change in _NEW_WORDS for newer, _older in pairwise(links)
         ):
             overlap = self.scale.overlap(*(terms_of(links[end].trace.statement) for end in (0, -1)))
             if len(links) > 2 and max(overlap.cover, overlap.kept) < _DRIFTED:

@@ -22,8 +22,11 @@ from memtend.text import wording_hash
 _BEFORE_ITEM = re.compile(r"\n(?=#{1,6} |[-*+] \S|\d{1,2}[.)] \S)")
 _BEFORE_SECTION = re.compile(r"\n(?=## )")
 _FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.M)
-_SIMPLE_ITEM = re.compile(r"[-*+] (?![-*+] |\d+[.)] )(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
+_SIMPLE_ITEM = re.compile(r"(?:[-*+]|\d+\.) (?!\d+[.)] |___)(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
 _MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+")
+_MAY_END_SECTION = re.compile(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
+_LONE_HEADING = re.compile(r"#{1,6} [^\n\r]*\s*")
+_FILES_REMEMBERED = 100
 _NOT_WORDING = re.compile(r"['_]|[.。;；]\Z")
 
 
@@ -93,13 +96,13 @@ def is_followed(entry: Entry) -> bool:
 
 
 class Cutter:
-    """Remembers the pieces of each file's last version."""
+    """Remembers the pieces of the last version of the files that changed last."""
 
     def __init__(self) -> None:
         self._pieces: dict[str, dict[str, tuple[Unit, ...]]] = {}
 
     def cut(self, name: str, text: str, place: Place) -> Cut:
-        known, seen = self._pieces.get(name, {}), {}
+        known, seen = self._pieces.pop(name, {}), {}
         found: Cut = {}
         line, heading = 1, 0
         for piece in _split(text.replace("\r\n", "\n"), place):
@@ -116,6 +119,8 @@ class Cutter:
                 found[key] = Placed(unit, line + unit.offset, heading)
             line += piece.count("\n") + 1
         self._pieces[name] = seen
+        if len(self._pieces) > _FILES_REMEMBERED:
+            del self._pieces[next(iter(self._pieces))]
         return found
 
 
@@ -160,6 +165,11 @@ def _parse(name: str, piece: str, place: Place) -> tuple[Unit, ...]:
     if _SIMPLE_ITEM.fullmatch(piece):
         digest = digest_of(piece)
         return (Unit(piece.rstrip(), Kind.ITEM.value, digest, digest, 0, 0),)
+    if place.role is not Role.LOG and _LONE_HEADING.fullmatch(piece):
+        return ()
+    if place.role is Role.LOG and piece.startswith("## ") and not _MAY_END_SECTION.search(piece):
+        digest = digest_of(piece)
+        return (Unit(piece.rstrip(), Kind.SECTION.value, digest, digest, 0, 0),)
     document = Document(name, piece.encode("utf-8", "replace"), place)
     return tuple(unit for entry in document.entries for unit in _units(entry, 0, 0))
 

@@ -40,7 +40,7 @@ def use_throwaway_home(folder):
 def clone(corpus, store, scratch):
     if not (scratch / store).exists():
         source = corpus / store if (corpus / store).is_dir() else corpus / f"{store}.bundle"
-        git(scratch, "clone", "-q", str(source), store)
+        git(scratch, "clone", "-q", "--shared", str(source), store)
     return scratch / store
 
 
