@@ -231,14 +231,16 @@ def _search_conversations(
         for span in spans:
             if len(scored) >= limit:
                 break
-            for passage in conversations.passages(expression, filters.host, span, limit * 2 + 50):
+            for passage in conversations.passages(expression, filters.host, span, limit + 50):
+                if (passage.date, passage.text) in scored:
+                    continue
                 text = _searchable(_with_files(passage))
                 if score := query.score(text):
                     # A long turn holds many words by chance. Those that stand together mean more.
                     if len(query.terms) > 1 or query.terms[0].divisible:
                         score = (score + query.best_window(text, _EXCERPT)[1]) / 2
-                    ranked = (score + _timely(query, passage.date.date()), passage)
-                    scored.setdefault((passage.date, passage.text), ranked)
+                    score += _timely(query, passage.date.date())
+                    scored[passage.date, passage.text] = score, passage
     best_first = sorted(scored.values(), key=lambda item: -item[0])
     for score, passage in best_first:
         if query.is_question and score < _OF_THE_BEST * best_first[0][0]:

@@ -141,11 +141,13 @@ class Query:
 
     def best_window(self, text: str, length: int) -> tuple[int, float]:
         """The start and score of the stretch of a lower-cased text that answers best."""
-        starts = {
-            max(0, match.start() - length // 5)
+        found = (
+            match.start()
             for term in self.terms
             for match in islice(term.pattern.finditer(text), _WINDOWS_PER_PIECE * len(term.pieces))
-        }
+        )
+        # Stretches that start close together say much the same, so one of them is tried.
+        starts = {at * 2 // length: max(0, at - length // 5) for at in sorted(found, reverse=True)}.values()
         # Where no stretch holds every keyword, the best holds as many as it can.
         loose = replace(self, is_question=True)
         scored = ((start, loose.score(text[start : start + length])) for start in sorted(starts))
