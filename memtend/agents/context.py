@@ -13,7 +13,7 @@ from memtend.edits.logs import memory_folder
 from memtend.edits.splicing import removals
 from memtend.project import Project
 from memtend.store.budgets import budgets, measure
-from memtend.store.columns import is_index_line, is_pinned
+from memtend.store.columns import PINNED_HEADING, is_index_line, is_pinned
 from memtend.store.layouts import Role
 from memtend.store.links import links_in
 from memtend.store.load import reading_order
@@ -165,8 +165,8 @@ def _is_withdrawn(store: Store, document: Document) -> bool:
 
 def _lead_in(entry: Entry) -> str:
     """A heading such as "Never" can be what gives a rule its meaning."""
-    own = {wording.pinned for wording in WORDINGS.values()}
-    return f"### {entry.headings[-1]}" if entry.headings and entry.headings[-1] not in own else ""
+    heading = entry.headings[-1] if entry.headings else ""
+    return f"### {heading}" if heading and not PINNED_HEADING.search(heading) else ""
 
 
 def _valid_source(entry: Entry) -> str:

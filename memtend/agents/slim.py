@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from memtend.agents.brief import agent_brief
+from memtend.agents.hosts import HOSTS, loaded_by
 from memtend.agents.splitting import words
 from memtend.i18n import _
 from memtend.project import Project
 from memtend.review.model import FindingKind, Level
 from memtend.store.budgets import budgets, measure
+from memtend.store.layouts import Role
 from memtend.store.marks import may_hold_mark
-from memtend.store.model import Column, Entry, outermost
+from memtend.store.model import Column, Document, Entry, outermost
 from memtend.store.outline import Kind
 from memtend.store.store import Store
 
@@ -43,12 +45,22 @@ def slim_candidates(project: Project) -> list[Slim]:
     unit = max(gauges, key=lambda gauge: gauge.used / gauge.limit).unit if gauges else "chars"
     found: dict[Entry, Slim] = {}
     kept: set[Entry] = set()
+    readings = [loaded_by(host, store) for host in HOSTS.values()]
     for entry, why, other in (*_invalid(store), *_flagged(project), *_redundant(store)):
+        if other and _is_a_hosts_only_copy(entry, other, readings):
+            continue
         # Removing all that is offered must leave one copy of each statement.
         if entry not in found and entry.top not in found and entry not in kept and other not in found:
             found[entry] = Slim(entry, why, measure(entry.source + "\n", unit), unit, other)
             kept.update([other] if other else [])
     return sorted(found.values(), key=lambda slim: (-slim.frees, -len(slim.entry.source)))
+
+
+def _is_a_hosts_only_copy(entry: Entry, other: Entry, readings: list[set[Document]]) -> bool:
+    """CLAUDE.md may repeat AGENTS.md because Claude Code never reads that."""
+    return other.document.place.role is Role.INSTRUCTIONS and any(
+        entry.document in loaded and other.document not in loaded for loaded in readings
+    )
 
 
 def _invalid(store: Store) -> Iterator[_Reason]:

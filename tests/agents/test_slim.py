@@ -37,6 +37,14 @@ def test_candidates_are_ordered_by_what_they_free_and_one_copy_stays(project):
     assert not {slim.other for slim in found} & {slim.entry for slim in found}
 
 
+@pytest.mark.parametrize(("start", "offered"), [("", 0), ("@AGENTS.md\n\n", 1)])
+def test_a_copy_is_spare_only_if_its_host_also_reads_the_other(folder, start, offered):
+    rule = "- Always run the migration script before every deploy.\n"
+    folder.write("AGENTS.md", rule)
+    folder.write("CLAUDE.md", start + rule)
+    assert len(slim_candidates(folder.open())) == offered
+
+
 def test_the_brief_has_entries_evidence_and_the_way_back(project):
     brief = project.run("brief").stdout
     assert f"## {project.open().store.find(f'{INDEX}:8').id}" in brief

@@ -1,7 +1,9 @@
 """`connect`, `hook` and `mcp`: the ways in which a host reaches memtend."""
 
+import io
 import shutil
 import sys
+from contextlib import nullcontext, redirect_stdout
 
 import click
 
@@ -21,17 +23,16 @@ def connect(session: Session, host: str, remove: bool, yes: bool) -> int:
 
     project = session.project
     plan = (plan_disconnect if remove else plan_connect)(project, host)
-    if (
-        plan.changes
-        and not (yes or session.json or session.dry_run)
-        and sys.stdin.isatty()
-        and sys.stderr.isatty()
-    ):
+    at_terminal = sys.stdin.isatty() and sys.stderr.isatty() and not session.json
+    asks = at_terminal and bool(plan.changes) and not (yes or session.dry_run)
+    if asks:
         session.tell(project.mask(plan.diff))
         if not click.confirm(_("Make this change?"), default=True, err=True):
             raise RefusedError("declined", _("Nothing was written."))
     unchanged = _("{host} is not connected.") if remove else _("{host} is connected already.")
-    status = write_if_needed(session, plan, unchanged.format(host=HOSTS[host].title))
+    # Whoever was asked has seen the diff.
+    with redirect_stdout(io.StringIO()) if asks else nullcontext():
+        status = write_if_needed(session, plan, unchanged.format(host=HOSTS[host].title))
     if plan.changes and not (remove or session.dry_run):
         session.tell(_(HOSTS[host].activation))
         if shutil.which("memtend") is None:
