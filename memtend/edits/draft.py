@@ -32,6 +32,8 @@ class Draft:
     def entry(self, entry: Entry) -> Entry:
         """The entry that now starts where an entry of an earlier version did."""
         document = self.document(entry.document)
+        if document is entry.document:
+            return entry
         versions, start = self._versions[entry.file], entry.start
         for version in versions[versions.index(entry.document) : -1]:
             above = (s for s in self._splices[version] if s.end <= start)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
+from memtend.edits.draft import Draft, curated
 from memtend.edits.journal import Journal
 from memtend.edits.logs import append_to_log, todays_log
 from memtend.edits.plan import FileChange, Plan
-from memtend.edits.splicing import by_document, caption, describe, removals, required, splice_document
+from memtend.edits.splicing import by_document, caption, describe, required, splice_document
 from memtend.edits.undo import in_effect, plan_undo
 from memtend.errors import RefusedError
 from memtend.i18n import _
@@ -16,13 +17,11 @@ from memtend.project import Project
 from memtend.store import marks
 from memtend.store.corrections import write_correction
 from memtend.store.frontmatter import yaml_safe
-from memtend.store.model import Entry, outermost
-from memtend.store.outline import Kind
+from memtend.store.model import Document, Entry, outermost
+from memtend.store.outline import Kind, marked_blocks
 from memtend.store.splice import Splice
 from memtend.store.store import Store
 from memtend.text import one_line
-
-_FENCE = re.compile(r"```|~~~")
 
 
 def plan_invalidate(project: Project, entries: Sequence[Entry], reason: str) -> Plan:
@@ -31,9 +30,9 @@ def plan_invalidate(project: Project, entries: Sequence[Entry], reason: str) -> 
     reason = required(reason, "no_reason", _("The reason is empty."), _("Say why the entry no longer holds."))
     reason = project.mask(one_line(reason))
     entries = _those(store, entries, invalid=False)
-    curated = [entry for entry in entries if not entry.document.is_log]
-    curated += [line for line in _index_lines(store, curated) if line.mark is None]
-    changes = _edit(outermost(curated), lambda entry: _marking(entry, reason))
+    standing = [entry for entry in entries if not entry.document.is_log]
+    standing += [line for line in _index_lines(store, standing) if line.mark is None]
+    changes = _edit(outermost(standing), lambda entry: _marking(entry, reason))
     changes += _corrections(store, [entry for entry in entries if entry.document.is_log], reason)
     summary = _("Mark invalid: {what}").format(what=describe(entries))
     return Plan("invalidate", summary, tuple(changes), _notes(entries, reason))
@@ -56,24 +55,12 @@ def plan_revalidate(project: Project, entries: Sequence[Entry]) -> Plan:
 
 def plan_remove(project: Project, entries: Sequence[Entry], reason: str = "") -> Plan:
     """Take entries out. A topic file is deleted, together with its index lines."""
-    store = project.store
-    entries = outermost([store.current(entry) for entry in entries])
-    if any(entry.document.is_log for entry in entries):
-        raise RefusedError(
-            "log_is_history", _("Logs only grow."), _("Mark it invalid: that appends a correction.")
-        )
-    changes = removal_changes(outermost([*_index_lines(store, entries), *entries]))
-    summary = _("Remove: {what}").format(what=describe(entries))
-    return Plan("remove", summary, tuple(changes), _notes(entries, project.mask(one_line(reason))))
-
-
-def removal_changes(entries: Sequence[Entry]) -> list[FileChange]:
-    return [
-        FileChange.of(document, None)
-        if gone[0].kind is Kind.TOPIC
-        else splice_document(document, removals(gone), gone)
-        for document, gone in by_document(entries).items()
-    ]
+    entries = curated(project, entries)
+    draft = Draft(project)
+    draft.remove(entries)
+    return draft.plan(
+        "remove", _("Remove: {what}").format(what=describe(entries)), _notes(entries, one_line(reason))
+    )
 
 
 def _those(store: Store, entries: Sequence[Entry], *, invalid: bool) -> list[Entry]:
@@ -109,7 +96,7 @@ def _edit(entries: Sequence[Entry], splices_for: Callable[[Entry], list[Splice]]
         change = splice_document(
             document, [splice for entry in chosen for splice in splices_for(entry)], chosen
         )
-        edited = type(document)(document.name, change.after or b"", document.place)
+        edited = Document(document.name, change.after or b"", document.place)
         if not document.is_log and [entry.id for entry in edited.entries] != [e.id for e in document.entries]:
             cause = _("A mark would change how the text at {location} is read.").format(
                 location=chosen[0].location
@@ -125,15 +112,15 @@ def _marking(entry: Entry, reason: str) -> list[Splice]:
     document, text = entry.document, entry.document.text
     language, today = document.language, date.today()
     splices: list[Splice] = []
-    for point in entry.mark_points:
+    for point, block in zip(entry.mark_points, marked_blocks(entry.span), strict=True):
         if splices and marks.MARK.match(text, point):
             continue
         mark = marks.bare_mark(language) if splices else marks.write_mark(language, today, reason)
-        indent = re.sub(r"[^>\t]", " ", text[document.line_start(point) : point])
-        opens_fence = _FENCE.match(text, point) and not re.match(
-            r"```[^\r\n]*?[^`\r\n]`", text[point : point + 500]
-        )
-        splices.append(Splice(point, point, mark + (document.line_end + indent if opens_fence else " ")))
+        if (block.fenced or block.tag == "HtmlBlock") and not marks.MARK.match(text, point):
+            indent = re.sub(r"[^>\t]", " ", text[document.line_start(point) : point])
+            splices.append(Splice(point, point, mark + document.line_end + indent))
+        else:
+            splices.append(Splice(point, point, f"{mark} "))
     if entry.kind is Kind.TOPIC:
         splices += document.front_matter.mark_description(
             text, marks.write_mark(language, today, yaml_safe(reason))

@@ -148,7 +148,7 @@ def finish_redaction(project: Project, redaction: Redaction) -> list[str]:
             shutil.rmtree(folder)
         Inbox(project).purge(values)
     project.reload()
-    project.service(History).purge(values)
+    project.service(History).purge(values, scrubber)
     project.service(Conversations).purge(values)
     _drop_caches(project.private.cache, values)
     return commits_holding(project, redaction)

@@ -18,6 +18,8 @@ from memtend.store.splice import Splice, apply_splices
 from memtend.store.store import Store
 from memtend.text import LINE_END, shorten
 
+_NUMBER = re.compile(r"(\d{1,9})[.)]\s")
+_QUOTE_MARGIN = re.compile(r"(?:[ \t]*>)+")
 _FENCE_OPENING = re.compile(r"`{3,}|~{3,}")
 
 
@@ -34,16 +36,24 @@ def splice_document(
     """The change that the splices make. It is refused if any entry but the `touched` reads differently."""
     edited = document.with_text(apply_splices(document.text, splices))
     changing = {entry.top for entry in touched}
-    remaining = Counter(entry.source for entry in edited.entries)
+    remaining = Counter(piece for entry in edited.entries for piece in _pieces(entry))
     for entry in document.entries:
         if entry in changing or document.is_topic:
             continue
-        remaining[entry.source] -= 1
-        if remaining[entry.source] < 0:
+        pieces = _pieces(entry)
+        remaining.subtract(pieces)
+        if any(remaining[piece] < 0 for piece in pieces):
             cause = _("This edit would also change how the entry at {location} is read.")
             remedy = _("Nothing was written. Make the change in your editor.")
             raise RefusedError("changes_other_entry", cause.format(location=entry.location), remedy)
     return FileChange(document.path, document.name, document.raw, edited.raw)
+
+
+def _pieces(entry: Entry) -> list[str]:
+    """A fence that comes to stand below a paragraph joins its entry, but neither reads differently."""
+    if entry.kind is Kind.PARAGRAPH:
+        return [entry.document.text[block.start : block.end] for block in entry.span.blocks]
+    return [entry.source]
 
 
 def removals(entries: Sequence[Entry]) -> list[Splice]:
@@ -68,8 +78,24 @@ def removals(entries: Sequence[Entry]) -> list[Splice]:
             # The file keeps its way of ending: no blank line, and a final line end only if it had one.
             kept = len(text[:start].rstrip("\r\n"))
             start = document.next_line_start(kept) if text.endswith(("\n", "\r")) else kept
-        splices.append(Splice(start, end))
+        needs_gap = not blank_above and _would_join(entry, text[start:end], text[end:below])
+        margin = _QUOTE_MARGIN.match(text, start)
+        splices.append(
+            Splice(start, end, (margin[0] if margin else "") + document.line_end if needs_gap else "")
+        )
     return splices
+
+
+def _would_join(entry: Entry, removed: str, line_below: str) -> bool:
+    """Whether the line below would run on from the line above, with no blank line between them."""
+    below = line_below.lstrip(" \t>")
+    if not below.strip() or entry.kind is Kind.ROW:
+        return False
+    if number := _NUMBER.match(below):
+        # Only a list that starts at 1 can interrupt a paragraph.
+        first = _NUMBER.match(removed.lstrip(" \t>"))
+        return int(number[1]) != 1 and (first is None or int(first[1]) == 1)
+    return entry.parent is None and not below.startswith(("- ", "* ", "+ ", "#"))
 
 
 def _end_of_line_above(text: str, line_start: int) -> int:

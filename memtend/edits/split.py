@@ -32,7 +32,7 @@ def suggest_split(entry: Entry) -> tuple[str, str]:
     text = without_fields(detached(entry), LABELS)
     if entry.kind is not Kind.ROW:
         return _divide(text)
-    cells = cells_of(text)
+    cells = cells_of(text) or [""]
     longest = max(range(len(cells)), key=lambda index: len(cells[index]))
     rule, fact = (
         half and f"| {' | '.join([*cells[:longest], half, *cells[longest + 1 :]])} |"

@@ -18,6 +18,7 @@ from memtend.text import LINE_END, one_line, visible
 _MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|(?=[\r\n]))")
 _FENCE = re.compile(r"`{3,}|~{3,}")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*\s?[:：]) ?")
 _CLAUSE_NUMBER = re.compile(r"[①-⑳]\s*")
 
 
@@ -102,6 +103,8 @@ def fitted(entry: Entry, text: str) -> str:
         opening = detached(entry).partition("\n")[0]
         fence = _FENCE.match(opening)
         text = f"{opening}\n{text}\n{fence[0] if fence else '```'}"
+    elif entry.parent and (label := _LABEL.match(detached(entry))) and not _LABEL.match(text):
+        text = label[0] + text
     elif entry.source.startswith(">") and not text.startswith(">"):
         text = "> " + indented(text, "> ")
     return indented(text, margin_of(entry))

@@ -12,14 +12,20 @@ from memtend.i18n import _
 from memtend.store import marks
 
 MAX_NESTING = 60
+MAX_MARKUP = 400_000
 
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 _CONTAINERS = frozenset({"List", "Item", "BlockQuote", "Table"})
 _LEAVES = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "TableHead", "TableRow"})
-_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[^\x00-\x7f]|(?<=##)[A-Za-z0-9])(?=[^\n]*\S)", re.M)
-_MARK_ABOVE_FENCE = re.compile(
-    rf"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t>]++)*+(?P<mark>{marks.PATTERN}) ?\n(?=[ \t>]*(?:```|~~~))", re.M
+_MARKUP = ("\n", "|", "*", "_", "`", "<", ">", "&", "\\", "- ", "+ ", ". ", ") ")
+_BLOCKS = _CONTAINERS | _LEAVES
+_TIGHT_HEADING = re.compile(r"(\n#{1,6})(?:[^\x00-\x7f]|(?<=##)[A-Za-z0-9])(?=[^\n]*\S)")
+_MARK_ON_ITS_OWN_LINE = re.compile(
+    rf"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t>]++)*+(?P<mark>{marks.PATTERN}) ?\n"
+    rf"(?=[ \t>]*(?:{marks.FENCE_OR_HTML}))",
+    re.M,
 )
+_LONGEST_UNDERLINED_HEADING = 100
 
 
 @dataclass(slots=True)
@@ -43,50 +49,59 @@ def uniform(text: str) -> str:
 
 def _skeleton(plain: str, start: int) -> tuple[str, set[int]]:
     """An ASCII text of the same structure and length, so that byte offsets are character offsets."""
-    fence_marks = set()
+    lone_marks = set()
 
     def as_heading(match: re.Match[str]) -> str:
-        # As a heading, a fence's mark cannot be taken for the last line of the entry above.
-        fence_marks.add(match.start("mark"))
+        # As a heading, a mark above a fence cannot be taken for the last line of the entry above.
+        lone_marks.add(match.start("mark"))
         before = match.start("mark") - match.start()
         return match[0][:before] + "# " + match[0][before + 2 :]
 
     if marks.may_hold_mark(plain):
-        plain = _MARK_ABOVE_FENCE.sub(as_heading, plain)
-    plain = _TIGHT_HEADING.sub(r"\1 ", "\n" * start + plain[start:])
+        plain = _MARK_ON_ITS_OWN_LINE.sub(as_heading, plain)
+    plain = _TIGHT_HEADING.sub(r"\1 ", "\n" * (start + 1) + plain[start:])[1:]
     # Without "[" there are no link definitions, which the parser would drop in silence.
     skeleton = plain.encode("ascii", "replace").decode("ascii")
-    return skeleton.replace("[", "?").replace("\f", "?").replace("\v", "?"), fence_marks
+    # Inline code means nothing to the structure, and would triple the parser's events.
+    if "```" not in skeleton:
+        skeleton = skeleton.replace("`", "?")
+    return skeleton.replace("[", "?").replace("\f", "?").replace("\v", "?"), lone_marks
 
 
 def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
     """The blocks of a `uniform` text from `start` on."""
-    skeleton, fence_marks = _skeleton(plain, start)
+    skeleton, lone_marks = _skeleton(plain, start)
+    # Time and memory go with the markup, not with the size.
+    if len(skeleton) > MAX_MARKUP and sum(map(skeleton.count, _MARKUP)) > MAX_MARKUP:
+        cause = _("{file} was skipped: it has more than {limit} lines and Markdown signs.")
+        remedy = _("Split it into smaller files.")
+        raise BadInputError("too_large", cause.format(file=name, limit=MAX_MARKUP), remedy)
     stack = [Block("Document", 0, len(plain))]
     leaf_tag = ""
     tight_text: Block | None = None
     for event, span in cast(Iterable[tuple[Any, Any]], _PARSER.events_with_range(skeleton)):
-        edge, tag, detail = _read_event(event)
         if leaf_tag:
-            if edge == "End" and tag == leaf_tag:
+            if type(event) is dict and "End" in event and _read_event(event)[1] == leaf_tag:
                 leaf_tag = ""
             continue
+        edge, tag, detail = _read_event(event)
         siblings = stack[-1].children
-        if tag not in _CONTAINERS and tag not in _LEAVES and event != "Rule":
+        if tag not in _BLOCKS and event != "Rule":
             # The text of a tight list item comes with no paragraph around it.
             if tight_text is None:
                 escaped = skeleton[span["start"] - 1] == "\\"
                 tight_text = Block("Paragraph", span["start"] - escaped, span["end"])
                 siblings.append(tight_text)
-            tight_text.end = max(tight_text.end, span["end"])
+            elif span["end"] > tight_text.end:
+                tight_text.end = span["end"]
             continue
         tight_text = None
         if edge == "End":
             _close(stack.pop(), plain)
             continue
         block = _open(tag or "Rule", span["start"], span["end"], detail, plain)
-        if block.fenced and siblings and siblings[-1].start in fence_marks:
-            block.start = siblings.pop().start
+        if lone_marks:
+            _join_mark(block, siblings, lone_marks)
         siblings.append(block)
         if tag in _LEAVES:
             leaf_tag = tag
@@ -113,8 +128,29 @@ def _open(tag: str, start: int, end: int, detail: Any, plain: str) -> Block:
         start += 1
     while end > start and plain[end - 1] in " \t\n":
         end -= 1
-    level = int(detail["level"][1]) if tag == "Heading" else 0
-    return Block(tag, start, end, level, fenced=tag == "CodeBlock" and detail != "Indented")
+    if tag == "Heading":
+        return _heading(start, end, int(detail["level"][1]), plain)
+    return Block(tag, start, end, 0, tag == "CodeBlock" and detail != "Indented")
+
+
+def _heading(start: int, end: int, level: int, plain: str) -> Block:
+    words, is_underlined, _underline = plain[start:end].rpartition("\n")
+    if not plain[start:end].strip("# \t"):
+        return Block("Rule", start, end)
+    words = words.rstrip()
+    is_prose = "\n" in words or len(words) > _LONGEST_UNDERLINED_HEADING or words.endswith((".", "。"))
+    if is_underlined and is_prose:
+        # A paragraph with "---" right below it. As a heading it would be in no entry.
+        return Block("Paragraph", start, start + len(words))
+    return Block("Heading", start, end, level)
+
+
+def _join_mark(block: Block, siblings: list[Block], lone_marks: set[int]) -> None:
+    if block.tag == "Heading" and block.start in lone_marks:
+        block.tag, block.level = "Paragraph", 0
+    is_below_mark = siblings and siblings[-1].tag == "Paragraph" and siblings[-1].start in lone_marks
+    if is_below_mark and (block.fenced or block.tag == "HtmlBlock"):
+        block.start = siblings.pop().start
 
 
 def _close(block: Block, plain: str) -> None:

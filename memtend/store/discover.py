@@ -25,6 +25,7 @@ from memtend.store.layouts import (
 MAX_FOLDERS_OUTSIDE_GIT = 5_000
 _MAX_FOLDERS = 200_000
 _QUICK_FOLDERS = 60
+_HOST_FOLDERS = (".workbuddy", ".workbuddy-ai", ".codebuddy", ".claude")
 _IMPORT = re.compile(r"(?<![^\s(（：])@((?:[~.]{0,2}/)?[\w./-]*\w\.(?:md|mdc|markdown|txt))\b", re.I)
 _CODE = re.compile(r"```.*?```|~~~.*?~~~|`[^`\n]*`", re.S)
 _BOILERPLATE = re.compile(r"readme|changelog|licen[cs]e|contributing|security|code_of_conduct", re.I)
@@ -47,6 +48,9 @@ def find_root(start: Path) -> Path:
     below_home = [folder for folder in folders if folder not in (Path.home(), *Path.home().parents)]
     holders = [folder for folder in below_home if any(os.path.exists(folder / sign) for sign in signs)]
     for folder in holders:
+        # In the home folder, these hold a host's own memory and are no part of a project.
+        if folder.name in _HOST_FOLDERS and folder.parent in below_home:
+            return folder.parent
         # A memory folder has a MEMORY.md too, and is not the root.
         if not any(
             classify((folder / "x.md").relative_to(outer).as_posix())

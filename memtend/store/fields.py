@@ -1,5 +1,6 @@
 """The fields that an entry states: its trigger, counter-example, source and expiry."""
 
+import bisect
 import re
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ _ON_ITS_LINE = re.compile(
     rf"(?P<value>[^\r\n]+(?:(?:\r\n|\r|\n)(?P=indent){_SPACE}++(?![-*+]\s|\d+[.)]\s)[^\r\n]+)*)",
     re.I,
 )
+_FENCE = re.compile("```+|~~~+")
 _IN_BRACKETS = re.compile(
     rf"{_SPACE}?[(（](?P<label>source|expires|来源|出处|依据|失效)[:：]{_SPACE}*+(?P<value>[^()（）\r\n]+)[)）]",
     re.I,
@@ -50,13 +52,15 @@ def label_for(name: str, language: str) -> str:
 
 def read_fields(text: str, start: int, end: int) -> dict[str, Field]:
     fields: dict[str, Field] = {}
+    if text.find(":", start, end) < 0 and text.find("：", start, end) < 0:
+        return fields
+    fences = [fence.start() for fence in _FENCE.finditer(text, start, end)]
     for pattern in (_ON_ITS_LINE, _IN_BRACKETS):
         for match in pattern.finditer(text, start, end):
             name = _NAMES.get(match["label"].lower())
-            if name and match["value"].strip() and not _is_in_fence(text[start : match.start()]):
-                fields.setdefault(name, Field(one_line(match["value"]), *match.span(), *match.span("value")))
+            is_in_fence = bisect.bisect(fences, match.start()) % 2
+            if name is None or name in fields or is_in_fence or not match["value"].strip():
+                continue
+            if not any(field.start <= match.start() < field.end for field in fields.values()):
+                fields[name] = Field(one_line(match["value"]), *match.span(), *match.span("value"))
     return fields
-
-
-def _is_in_fence(before: str) -> bool:
-    return (before.count("```") + before.count("~~~")) % 2 == 1

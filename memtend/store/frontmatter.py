@@ -27,6 +27,10 @@ class FrontMatter:
     """Scalar values by key. Nested keys, such as `metadata.type`, appear under their last name."""
     _description: re.Match[str] | None = None
 
+    @property
+    def has_description(self) -> bool:
+        return self._description is not None
+
     def mark_description(self, text: str, mark: str) -> list[Splice]:
         found = self._description
         if found is None:

@@ -32,9 +32,8 @@ class Anchor:
 
 def _twins(entry: Entry) -> list[int]:
     """The starts of the entries in the same document that have the same wording."""
-    entries = entry.document.entries
-    peers = entries if entry.parent is None else [part for top in entries for part in top.walk()]
-    return [peer.start for peer in peers if peer.wording_hash == entry.wording_hash]
+    document = entry.document
+    return (document.part_starts if entry.parent else document.entry_starts)[entry.wording_hash]
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,6 @@ class Ledger:
         self.records = sorted(by_id.values(), key=lambda record: (record.at, record.id))
         self.version = digest(*by_id)
         self._by_hash: dict[str, list[Record]] = defaultdict(list)
-        self._hashes_by_file: dict[str, set[str]] = {}
         for record in self.records:
             if record.anchor:
                 self._by_hash[record.anchor.hash].append(record)
@@ -122,8 +120,5 @@ class Ledger:
         if anchor.path == entry.file:
             twins = _twins(entry)
             return twins[min(max(anchor.occurrence, 0), len(twins) - 1)] == entry.start
-        if anchor.path not in self._hashes_by_file:
-            old_home = self._documents.get(anchor.path)
-            tops = old_home.entries if old_home else []
-            self._hashes_by_file[anchor.path] = {part.wording_hash for top in tops for part in top.walk()}
-        return anchor.hash not in self._hashes_by_file[anchor.path]
+        old_home = self._documents.get(anchor.path)
+        return old_home is None or anchor.hash not in old_home.part_starts

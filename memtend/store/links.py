@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from memtend.store.model import Entry
 
 _LINK = re.compile(
-    r"\]\((?:<(?P<angled>[^<>\n]+)>|(?P<plain>[^\s()]+))(?:\s+\"[^\"\n]*\")?\)"
+    r"\]\((?:<(?P<angled>[^<>\n]+)>|(?P<plain>[^\s()]+|[^()\n]{1,200}\.md))(?:\s+\"[^\"\n]*\")?\)"
     r"|\[\[(?P<wiki>[^\[\]|\n]+)(?:\|[^\]\n]*)?\]\]"
     r"|\bmem:(?P<serena>[\w/-]+)"
     r"|`(?P<code>[^`\s*<>{}]+\.md(?:#[^`\s]*)?)`"

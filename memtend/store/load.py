@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from memtend.errors import BadInputError
 from memtend.i18n import _
+from memtend.store.bulk import collector_paused
 from memtend.store.decode import check_size
 from memtend.store.discover import Scope, Source
 from memtend.store.layouts import Role
@@ -26,6 +27,7 @@ def read_document(source: Source, known: Document | None = None) -> Document:
     return Document(source.name, raw, source.place, source.path)
 
 
+@collector_paused()
 def load_documents(
     scope: Scope, known: Mapping[str, Document], *, quick: bool = False
 ) -> tuple[list[Document], list[BadInputError]]:

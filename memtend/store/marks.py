@@ -6,12 +6,15 @@ from datetime import date
 
 from memtend.text import one_line, visible
 
+# A reason holds no bare "[", and a mark starts with no escaped one: a failed match is then never read twice.
 PATTERN = (
-    r"\[(?:INVALID|已失效)(?: (?P<date>\d{4}-\d\d-\d\d))?"
-    r"(?:[:：] ?(?P<reason>(?:\\.|[^\]\\\r\n])*+))?\](?!\()"
+    r"\[(?<!\\\[)(?:INVALID|已失效)(?: (?P<date>\d{4}-\d\d-\d\d))?"
+    r"(?:[:：] ?(?P<reason>(?:\\.|[^\[\]\\\r\n])*+))?\](?!\()"
 )
-# A mark owns the space after it or, above a fence, the rest of its line.
-MARK = re.compile(PATTERN + r"(?:(?:\r\n|\r|\n)[ \t>]*(?=```|~~~)| )?")
+# A mark in front of these would change what they are, so it gets a line of its own above them.
+FENCE_OR_HTML = r"```|~~~|<[A-Za-z!/?]"
+# A mark owns the space after it or, on a line of its own, the rest of that line.
+MARK = re.compile(rf"{PATTERN}(?:(?:\r\n|\r|\n)[ \t>\xa0\u3000]*(?={FENCE_OR_HTML})| )?")
 
 _SPECIAL = re.compile(r"[\\\[\]|`<]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")

@@ -3,15 +3,15 @@
 import bisect
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import cached_property
 from pathlib import Path
 
 from memtend.store import marks
 from memtend.store.blocks import Block, parse_blocks, uniform
+from memtend.store.cached import cached
 from memtend.store.decode import Form, decode
 from memtend.store.fields import Field, read_fields
 from memtend.store.frontmatter import read_front_matter
@@ -21,7 +21,8 @@ from memtend.store.splice import Splice, apply_splices
 from memtend.text import LINE_END, digest, language_of, one_line, slug, wording_hash
 
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|\n\s*|$)")
-_TITLE_NOISE = re.compile(r"^[#>\s]+|\*\*|`{3,}\w*|`|~{3,}\w*")
+_FENCE_LINE = re.compile(r"```+\w*|~~~+\w*")
+_TITLE_LENGTH = 1000
 
 
 class Column(StrEnum):
@@ -43,6 +44,7 @@ class Document:
         self.text: str
         self.form: Form
         self.text, self.form = decode(raw, name)
+        self.may_hold_mark = marks.may_hold_mark(self.text)
         plain = uniform(self.text)
         self.front_matter = read_front_matter(plain)
         self.blocks: list[Block] = parse_blocks(plain, self.front_matter.end, name)
@@ -54,14 +56,14 @@ class Document:
     def is_log(self) -> bool:
         return self.place.role is Role.LOG
 
-    @cached_property
+    @cached
     def is_topic(self) -> bool:
         values = self.front_matter.values
         # A rule file has a description too, but no name, and holds many rules.
         keys = ("name", "description") if self.place.role is Role.NOTE else ()
         return any(key in values for key in keys)
 
-    @cached_property
+    @cached
     def entries(self) -> list["Entry"]:
         if self.is_topic:
             spans = [Span(Kind.TOPIC, 0, len(self.text.rstrip()), self.blocks)]
@@ -69,17 +71,38 @@ class Document:
             spans = outline(self.text, self.blocks, sections=self.is_log)
         return _number([Entry(self, span) for span in spans])
 
-    @cached_property
+    @cached
+    def anchors(self) -> dict["Entry", str]:
+        """Each section's anchor. As on GitHub, a repeated one gets a number."""
+        seen: Counter[str] = Counter()
+        anchors = {}
+        for section in (entry for entry in self.entries if entry.kind is Kind.SECTION):
+            anchor = slug(section.title)
+            anchors[section] = f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+            seen[anchor] += 1
+        return anchors
+
+    @cached
+    def entry_starts(self) -> dict[str, list[int]]:
+        """Where the entries of each wording hash start."""
+        return _starts_by_wording(self.entries)
+
+    @cached
+    def part_starts(self) -> dict[str, list[int]]:
+        """As `entry_starts`, with the parts too."""
+        return _starts_by_wording(part for entry in self.entries for part in entry.walk())
+
+    @cached
     def language(self) -> str:
         return language_of(self.text)
 
-    @cached_property
+    @cached
     def line_end(self) -> str:
         """The line end that the file uses most."""
         counts = Counter(LINE_END.findall(self.text))
         return counts.most_common(1)[0][0] if counts else "\n"
 
-    @cached_property
+    @cached
     def _line_feeds(self) -> list[int]:
         return [match.start() for match in re.finditer("\n", self.text)]
 
@@ -171,11 +194,11 @@ class Entry:
     def top(self) -> "Entry":
         return self.parent.top if self.parent else self
 
-    @cached_property
+    @cached
     def text(self) -> str:
         """The source joined by LF, without the first list marker or the entry's own mark."""
         text = self.source
-        if marks.may_hold_mark(text):
+        if self.document.may_hold_mark:
             text = apply_splices(text, self.mark_removal(), self.start)
         if "\r" in text:
             text = LINE_END.sub("\n", text)
@@ -200,25 +223,23 @@ class Entry:
         """One plain line that stands for the entry in a list."""
         if self.kind is Kind.TOPIC:
             values = self.document.front_matter.values
-            return marks.without_marks(values.get("description") or values["name"])
+            return one_line(marks.without_marks(values.get("description") or values.get("name", self.file)))
         if self.kind is Kind.SECTION:
-            return _TITLE_NOISE.sub("", self.text.partition("\n")[0]).strip()
+            return _plain(self.text.partition("\n")[0])
         if self.kind is Kind.ROW:
-            return one_line(_TITLE_NOISE.sub("", self.text.strip("| ").replace(" | ", " · ")))
-        return one_line(
-            _TITLE_NOISE.sub("", self.statement[:1000] if "\n" in self.text else self.text[:1000])
-        )
+            return _plain(self.text.strip("| ").replace(" | ", " · "))
+        return _plain(self.statement if "\n" in self.text else self.text)
 
-    @cached_property
+    @cached
     def id(self) -> str:
         owner = self.parent.id if self.parent else self.file
         return digest(owner, *self.span.headings, marks.without_marks(self.text), str(self.occurrence))
 
-    @cached_property
+    @cached
     def wording_hash(self) -> str:
         return wording_hash(marks.without_marks(self.text))
 
-    @cached_property
+    @cached
     def parts(self) -> list["Entry"]:
         return _number([Entry(self.document, span, self) for span in parts_of(self.document.text, self.span)])
 
@@ -240,13 +261,13 @@ class Entry:
             return []
         return [found[0], *(mark for mark in found[1:] if mark and marks.Mark.from_match(mark).is_bare)]
 
-    @cached_property
+    @cached
     def mark(self) -> marks.Mark | None:
         """The mark on this entry itself. `Store.invalidity` also knows parents and corrected logs."""
-        if not marks.may_hold_mark(self.source):
+        if not self.document.may_hold_mark or not marks.may_hold_mark(self.source):
             return None
         own = self._own_marks()
-        if self.kind is Kind.TOPIC and "description" in self.document.front_matter.values:
+        if self.kind is Kind.TOPIC and self.document.front_matter.has_description:
             in_description = self.document.front_matter.description_mark(self.document.text)
             own = [*own, in_description] if in_description else []
         return marks.Mark.from_match(own[0]) if own else None
@@ -260,7 +281,7 @@ class Entry:
             splices += self.document.front_matter.unmark_description(self.document.text)
         return splices
 
-    @cached_property
+    @cached
     def fields(self) -> dict[str, Field]:
         """The stated `when`, `not`, `source` and `expires`."""
         return read_fields(self.document.text, self.start, self.end)
@@ -280,13 +301,26 @@ class Entry:
         name = self.file.removeprefix(f"{self.document.place.folder}/")
         if self.kind is not Kind.SECTION:
             return name if self.kind is Kind.TOPIC else f"{name}:{self.line}"
-        anchor = slug(self.title)
-        sections = (entry for entry in self.document.entries if entry.kind is Kind.SECTION)
-        before = sum(entry.start < self.start and slug(entry.title) == anchor for entry in sections)
-        return f"{name}#{anchor}-{before}" if before else f"{name}#{anchor}"
+        return f"{name}#{self.document.anchors.get(self) or slug(self.title)}"
+
+
+def _starts_by_wording(entries: Iterable[Entry]) -> dict[str, list[int]]:
+    starts: dict[str, list[int]] = {}
+    for entry in entries:
+        starts.setdefault(entry.wording_hash, []).append(entry.start)
+    return starts
+
+
+def _plain(markdown: str) -> str:
+    text = markdown[:_TITLE_LENGTH].lstrip("#> \t")
+    if "```" in text or "~~~" in text:
+        text = _FENCE_LINE.sub("", text)
+    return one_line(text.replace("**", "").replace("`", ""))
 
 
 def _number(entries: list[Entry]) -> list[Entry]:
+    if len(entries) < 2:
+        return entries
     seen: dict[tuple[tuple[str, ...], str], int] = {}
     for entry in entries:
         key = (entry.span.headings, marks.without_marks(entry.text))

@@ -12,10 +12,12 @@ from memtend.store.layouts import date_in
 from memtend.text import LINE_END
 
 _SPACE = " \t\xa0\u3000"
-_CHECKBOX = re.compile(rf"\[[ xX]\][{_SPACE}]+")
+_CHECKBOX = re.compile(rf"\[[ xX]\][{_SPACE}]++(?=\S)")
 _HASHES = re.compile(rf"#*[{_SPACE}]*")
 _FIRST_CELL = re.compile(rf"\|?[{_SPACE}]*")
-_CLAUSE = re.compile(rf"[①-⑳][{_SPACE}]*")
+_CLAUSE = re.compile(rf"[①-⑳][{_SPACE}]*+(?=[^\s①-⑳])")
+_MARK_OR_CLAUSE = re.compile(rf"{marks.PATTERN}|(?P<clause>{_CLAUSE.pattern})")
+_INLINE_SIGN = re.compile(r"[①-⑳\r\n]")
 _LABELLED_LINE = re.compile(
     rf"[\r\n][{_SPACE}>]*+(?=(?:{marks.PATTERN} )?\*\*[^*\r\n]{{1,40}}(?:[:：]\*\*|\*\*[{_SPACE}]?[:：]))"
 )
@@ -105,7 +107,8 @@ def _spans_of(text: str, block: Block, headings: tuple[str, ...], lead_in: str) 
 
 
 def _has_text(block: Block) -> bool:
-    return next(_leaves([block]), None) is not None
+    first = block.children[0] if block.children else block
+    return first.tag == "Paragraph" or next(_leaves([block]), None) is not None
 
 
 def _leaves(blocks: list[Block]) -> Iterator[Block]:
@@ -128,18 +131,16 @@ def parts_of(text: str, span: Span) -> list[Span]:
     if first.tag != "Paragraph":
         opening = next(_leaves(span.blocks)).start
         return [part for part in outline(text, [first, *rest]) if part.start > opening]
-    return _inline_parts(text, first) + outline(text, rest)
+    return _inline_parts(text, first) + (outline(text, rest) if rest else [])
 
 
 def _inline_parts(text: str, paragraph: Block) -> list[Span]:
     """Labelled lines after the first, or else the clauses ① ② ③."""
+    if not _INLINE_SIGN.search(text, paragraph.start, paragraph.end):
+        return []
     lines = [match.end() for match in _LABELLED_LINE.finditer(text, paragraph.start, paragraph.end)]
-    own_marks = [mark.span() for mark in marks.MARK.finditer(text, paragraph.start, paragraph.end)]
-    clauses = [
-        match.start()
-        for match in _CLAUSE.finditer(text, paragraph.start, paragraph.end)
-        if not any(start <= match.start() < end for start, end in own_marks)
-    ]
+    found = _MARK_OR_CLAUSE.finditer(text, paragraph.start, paragraph.end)
+    clauses = [match.start() for match in found if match["clause"]]
     if not lines and len(clauses) < 2:
         return []
     spans = []
@@ -150,24 +151,29 @@ def _inline_parts(text: str, paragraph: Block) -> list[Span]:
     return spans
 
 
-def mark_points(text: str, span: Span) -> list[int]:
+def marked_blocks(span: Span) -> list[Block]:
+    """The blocks that carry an entry's marks."""
     if span.kind is Kind.SECTION:
-        return [_text_start(text, span.blocks[0])]
-    if span.kind is Kind.CLAUSE:
-        return [_skip(_CLAUSE, text, span.start)]
+        return span.blocks[:1]
     leaves = list(_leaves(span.blocks))
     if span.kind is Kind.TOPIC:
-        return [_text_start(text, leaf) for leaf in leaves if leaf.tag != "Heading"][:1]
+        prose = [leaf for leaf in leaves if leaf.tag not in ("Heading", "HtmlBlock")]
+        return prose[:1]
     # Code and comments belong to the text before them, and a mark would change what they are.
-    later = (leaf for leaf in leaves[1:] if leaf.tag not in ("CodeBlock", "HtmlBlock"))
-    return [_text_start(text, leaf) for leaf in (leaves[0], *later)]
+    return [leaves[0], *(leaf for leaf in leaves[1:] if leaf.tag not in ("CodeBlock", "HtmlBlock"))]
+
+
+def mark_points(text: str, span: Span) -> list[int]:
+    if span.kind is Kind.CLAUSE:
+        return [_skip(_CLAUSE, text, span.blocks[0])]
+    return [_text_start(text, block) for block in marked_blocks(span)]
 
 
 def _text_start(text: str, leaf: Block) -> int:
     prefix = {"Heading": _HASHES, "TableRow": _FIRST_CELL, "Paragraph": _CHECKBOX}.get(leaf.tag)
-    return _skip(prefix, text, leaf.start) if prefix else leaf.start
+    return _skip(prefix, text, leaf) if prefix else leaf.start
 
 
-def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
-    match = pattern.match(text, offset)
-    return match.end() if match else offset
+def _skip(pattern: re.Pattern[str], text: str, block: Block) -> int:
+    match = pattern.match(text, block.start, block.end)
+    return match.end() if match else block.start

@@ -5,11 +5,12 @@ import posixpath
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.store.bulk import collector_paused
+from memtend.store.cached import cached
 from memtend.store.columns import Placement, declared_column, is_index_line, place_entry
 from memtend.store.corrections import corrections_in
 from memtend.store.discover import Scope
@@ -38,10 +39,11 @@ class Store:
         self._declared = {name: declared_column(document) for name, document in self.documents.items()}
         self._has_choices = bool(self.ledger.of_type(COLUMN_RECORD))
 
-    @cached_property
+    @cached
     def entries(self) -> list[Entry]:
         """By file, then line."""
-        return [entry for document in self.documents.values() for entry in document.entries]
+        with collector_paused():
+            return [entry for document in self.documents.values() for entry in document.entries]
 
     def placement(self, entry: Entry) -> Placement:
         """The entry's column, and whether that is a guess. A part has the column of its entry."""
@@ -64,7 +66,7 @@ class Store:
         corrected = self._corrected.get(entry.id) if entry.document.is_log and self._corrected else None
         return inherited or entry.mark or corrected
 
-    @cached_property
+    @cached
     def _corrected(self) -> dict[str, Mark | None]:
         corrected = {}
         logs = [document for document in self.documents.values() if document.is_log]
@@ -83,11 +85,11 @@ class Store:
                     corrected[named[0].id] = correction.mark
         return corrected
 
-    @cached_property
+    @cached
     def _by_id(self) -> dict[str, Entry]:
         return {entry.id: entry for entry in self.entries}
 
-    @cached_property
+    @cached
     def _parts_by_id(self) -> dict[str, Entry]:
         return {part.id: part for entry in self.entries for part in entry.walk()}
 
@@ -118,7 +120,14 @@ class Store:
             cause = _("“{address}” names no entry.").format(address=address)
             raise BadInputError("bad_entry", cause, _("Give an id from “memtend list”, or FILE:LINE."))
         document = self.document_named(file)
-        if entry := document.entry_at(int(line[:12]), part=part):
+        number = int(line[:12])
+        if "\r" in document.text and sum(e.line <= number <= e.end_line for e in document.entries) > 1:
+            cause = _(
+                "Line {line} of {file} holds several entries: git does not count a lone CR as a line end."
+            )
+            remedy = _("Give an id from “memtend list”.")
+            raise BadInputError("ambiguous_line", cause.format(line=line, file=document.name), remedy)
+        if entry := document.entry_at(number, part=part):
             return entry
         cause = _("Line {line} of {file} is in no entry.").format(line=line, file=document.name)
         raise BadInputError("no_entry", cause, _("Run “memtend list” to see where entries start."))
@@ -144,7 +153,7 @@ class Store:
         cause = _("{file} is not a memory file of this project.").format(file=file)
         raise BadInputError("not_memory", cause, _("Run “memtend list” to see them, or open it with -C."))
 
-    @cached_property
+    @cached
     def _by_base_name(self) -> dict[str, list[Document]]:
         documents = defaultdict(list)
         for name, document in self.documents.items():
@@ -179,7 +188,7 @@ class Store:
             return next(anchored, document.entries[0])
         return None
 
-    @cached_property
+    @cached
     def index_lines(self) -> dict[str, list[Entry]]:
         """For each document, the index lines whose first link leads to it. Invalid lines are among them."""
         lines = defaultdict(list)
@@ -190,7 +199,7 @@ class Store:
                         lines[target.name].append(entry)
         return dict(lines)
 
-    @cached_property
+    @cached
     def unindexed(self) -> list[Document]:
         """Notes that no valid index or instruction entry leads to, in folders that have an index."""
         starting = [d for d in self.documents.values() if d.place.role in (Role.INDEX, Role.INSTRUCTIONS)]
