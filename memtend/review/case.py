@@ -10,6 +10,7 @@ from memtend.history.service import History
 from memtend.project import Project
 from memtend.review.code.files import Files
 from memtend.review.code.past import Past
+from memtend.review.code.subjects import Subjects
 from memtend.review.news import News
 from memtend.review.records import Stated, stated_answers
 from memtend.review.twins import Twins
@@ -56,6 +57,10 @@ class Case:
     @cached_property
     def news(self) -> News:
         return News(self.store)
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self.project.git if self.project.head() else None)
 
     @cached_property
     def curated(self) -> list[Entry]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtend.review.code.patches import DISTINCTIVE
-from memtend.review.tense import Tense, is_denied, tense_of, tense_under
+from memtend.review.tense import Tense, is_dated, is_denied, tense_of, tense_under
 from memtend.store import marks
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
@@ -29,6 +29,7 @@ _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _NAME = re.compile(
     r"(?<![\w/\\*<{$-])(?:--)?(?P<name>[A-Za-z_]\w*+(?:-\w++)*+)(?![/\\]|(?<=[_-])[*<{])", re.ASCII
 )
+_REMARK = re.compile(r"(?:^|\s)(?:#|//|←|—)")
 _TREE_LINE = re.compile(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
 
 
@@ -52,7 +53,7 @@ class Claim:
 
     @cached_property
     def tense(self) -> Tense:
-        return tense_of(self.text, self.context)
+        return tense_of(_CODE_SPAN.sub("`…`", self.text) if "`" in self.text else self.text, self.context)
 
     @property
     def asserts(self) -> bool:
@@ -62,6 +63,12 @@ class Claim:
     def denies(self, offset: int) -> bool:
         return is_denied(self.text, offset)
 
+    def hinges_on(self, offset: int) -> bool:
+        """Whether the sentence is plainly false without what stands at `offset`, which is then no aside."""
+        before = re.sub(r"`[^`]*`|\]\($", "", self.text[:offset])
+        is_aside = before.count("(") + before.count("（") > before.count(")") + before.count("）")
+        return not is_aside and not is_dated(self.entry.headings)
+
     def line_of(self, offset: int) -> int:
         return self.entry.document.line_at(self.start + offset)
 
@@ -70,7 +77,9 @@ class Claim:
         return list(_CODE_SPAN.finditer(self.text)) if "`" in self.text else []
 
     def is_quoted(self, offset: int) -> bool:
-        return self.fenced or any(span.start() < offset < span.end() for span in self.code_spans)
+        if self.fenced and not _REMARK.search(self.text, 0, offset):
+            return True
+        return any(span.start() < offset < span.end() for span in self.code_spans)
 
     @property
     def _without_urls(self) -> str:

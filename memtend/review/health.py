@@ -115,22 +115,23 @@ def _stale(project: Project, findings: list[Finding]) -> Section:
 
 def _unaccounted(project: Project, entries: list[Entry]) -> Section:
     history, checks = project.service(History), project.service(Review).self_checks()
-    conversations = project.service(Conversations)
-    has_turns = conversations.coverage().turns > 0
-    rows, no_author, no_basis = [], 0, 0
+    wanting = []
     for entry in entries:
         chain, check = history.chain(entry), checks.get(entry.id)
         has_author = bool(chain) and chain[-1].revision.via is Via.COMMIT
-        has_basis = bool(check and check.source.state is AnswerState.ANSWERED) or bool(
-            history.log_basis(entry)
-        )
-        versions = [(step.file, step.text) for step in reversed(chain)]
-        if has_turns and not (has_author and has_basis) and conversations.turn_for(versions):
+        has_source = check is not None and check.source.state is AnswerState.ANSWERED
+        has_basis = has_source or history.log_basis(entry) is not None
+        if not (has_author and has_basis):
+            wanting.append((entry, has_author, has_basis, [(step.file, step.text) for step in chain[::-1]]))
+    # The turn that wrote an entry is both its author and its basis.
+    turns = project.service(Conversations).turns_for([(versions, ()) for *_known, versions in wanting])
+    rows, no_author, no_basis = [], 0, 0
+    for (entry, has_author, has_basis, _versions), turn in zip(wanting, turns, strict=True):
+        if turn:
             continue
         lacks = [_("no author")] * (not has_author) + [_("no basis")] * (not has_basis)
         no_author, no_basis = no_author + (not has_author), no_basis + (not has_basis)
-        if lacks:
-            rows.append((len(lacks), Row(entry.location, f"{', '.join(lacks)}: {entry.title}", entry)))
+        rows.append((len(lacks), Row(entry.location, f"{', '.join(lacks)}: {entry.title}", entry)))
     answer = _("Of {total}, no author: {authors}. No source, conversation or log behind it: {bases}.")
     answer = answer.format(total=len(entries), authors=no_author, bases=no_basis)
     worst_first = [row for _lacks, row in sorted(rows, key=lambda pair: -pair[0])]

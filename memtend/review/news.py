@@ -67,6 +67,11 @@ _REMOVALS = [
 ]
 
 
+_REWORKED = re.compile(
+    r"`(?P<name>[^`\s]{4,80})`[^`,，:：;；]{0,16}?(?:改为|改成|改用|换成|替换为|不再|调整为|\b(?:now|no longer|(?:changed|switched) to) )"
+)
+
+
 @dataclass(eq=False)
 class Report:
     """One sentence."""
@@ -92,7 +97,7 @@ class Swap(NamedTuple):
     """Empty for a removal."""
     report: Report
     arrow: bool = False
-    """Written with an arrow alone, which as often means "leads to"."""
+    """Written with an arrow, which as often means "leads to"."""
 
 
 class News:
@@ -119,6 +124,16 @@ class News:
                 if new in found and report.entry.document.is_log:
                     found[new] = [earlier for earlier in found[new] if earlier.new.lower() != old]
                 found[old] = [*found[old][1 - _KEPT_PER_KEY :], swap]
+        return dict(found)
+
+    @cached_property
+    def reworkings(self) -> dict[str, list[tuple[Report, str]]]:
+        """By name, the log sentences that say it now works otherwise, with how. Oldest first."""
+        found: dict[str, list[tuple[Report, str]]] = defaultdict(list)
+        for report in self._reports(_REWORKED, logs_only=True):
+            for match in _REWORKED.finditer(report.text):
+                name = _bare(match["name"])
+                found[name] = [*found[name][1 - _KEPT_PER_KEY :], (report, report.text[match.end() :])]
         return dict(found)
 
     @cached_property
@@ -160,7 +175,7 @@ def _swaps_in(report: Report) -> Iterator[Swap]:
             groups = match.groupdict()
             old, new = (_bare(groups.get(f"{name}_quoted") or groups[name]) for name in ("old", "new"))
             if old and new and old.lower() != new.lower() and not {old.lower(), new.lower()} & COMMON_WORDS:
-                yield Swap(old, new, report, "arrow" in groups and not CHANGE.search(text))
+                yield Swap(old, new, report, "arrow" in groups)
     if _REMOVAL_WORDS.search(text):
         for pattern in _REMOVALS:
             yield from (Swap(_bare(match["old"]), "", report) for match in pattern.finditer(text))

@@ -63,7 +63,12 @@ def build_queue(project: Project, mode: Mode = "all") -> list[ReviewItem]:
         why = own[0].message if own else _why(check, is_changed=is_changed and bool(last))
         doubt = _doubt(project, entry, own, check, revision)
         ranked.append((doubt, ReviewItem(entry, own, why, _batch(revision))))
-    return [item for _doubt, item in sorted(ranked, key=lambda pair: -pair[0])]
+    items = [item for _doubt, item in sorted(ranked, key=lambda pair: -pair[0])]
+    if mode == "since-last":
+        # What came in one batch stays together, where its most doubtful entry stands.
+        places = {batch: place for place, batch in enumerate(dict.fromkeys(item.batch for item in items))}
+        items.sort(key=lambda item: places[item.batch])
+    return items
 
 
 def _signature(entry: Entry) -> str:
@@ -122,16 +127,19 @@ class ReviewProgress:
         self.outcomes: dict[str, str] = {entry_id: str(outcome) for entry_id, outcome in pairs}
         self.resumed = bool(self.outcomes)
 
-    def record(self, entry_id: str, outcome: str | None) -> None:
-        """None takes an outcome back."""
+    def record(self, entry_id: str, outcome: str) -> None:
         self.record_all([entry_id], outcome)
 
-    def record_all(self, entry_ids: Iterable[str], outcome: str | None) -> None:
-        for entry_id in entry_ids:
-            if outcome is None:
-                self.outcomes.pop(entry_id, None)
-            else:
-                self.outcomes[entry_id] = outcome
+    def record_all(self, entry_ids: Iterable[str], outcome: str) -> None:
+        self.outcomes.update(dict.fromkeys(entry_ids, outcome))
+        self._save()
+
+    def reopen(self, entry_id: str) -> None:
+        """Take an outcome back, as after an undo."""
+        self.outcomes.pop(entry_id, None)
+        self._save()
+
+    def _save(self) -> None:
         write_saved(self._project, self._file, {"outcomes": self.outcomes})
 
     def finish(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from memtend.edits.overwrite import editable_text
 from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim
@@ -65,8 +66,11 @@ def claim_flag(
 ) -> Flag:
     """`old` is what the sentence says at `offset`, and `new` what it should say, if that is evident."""
     entry = claim.entry
-    corrected = whole(old).sub(lambda _match: new, entry.statement) if new else entry.statement
-    if corrected != entry.statement:
+    text = editable_text(entry) if new else ""
+    corrected, places = whole(old).subn(lambda _match: new, text)
+    # A short number may stand in the entry for something else as well.
+    is_evident = places == 1 or (places > 1 and len(old) > 3)
+    if is_evident:
         action = _("Change “{old}” to “{new}”.").format(old=old, new=new)
     else:
         action = _("Correct the entry, or mark it invalid.")
@@ -80,7 +84,7 @@ def claim_flag(
         claim.line_of(offset),
         other,
         excerpt,
-        corrected if corrected != entry.statement else None,
+        corrected if is_evident else None,
         old,
     )
 

@@ -4,6 +4,8 @@ import functools
 import re
 from enum import Enum, auto
 
+from memtend.store.layouts import date_in
+
 
 class Tense(Enum):
     PRESENT = auto()
@@ -43,7 +45,7 @@ _RECORD = re.compile(
 _RECORD_HEADING = re.compile(
     r"^\W*(?:20\d\d[-/.年]\d|v?\d+\.\d+\.\d)|\b(?:change ?log|history|recent(?:ly)? \w+|completed|resolved|fixed|done"
     r"|evolution|previous\w*|accomplish\w*|session \d+|files? (?:modified|changed|created)|changes made)\b"
-    r"|(?:修复|变更|更新|修改|迭代|开发|工作|重构|审查)(?:记录|日志|历史)|已解决|已修复|已完成|历史|最近の|完了",
+    r"|(?:修复|变更|更新|修改|迭代|开发|工作|重构|审查)(?:记录|日志|历史)|已解决|修复|\bfixes\b|已完成|历史|最近の|完了",
     re.I,
 )
 _GONE_HEADING = re.compile(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
@@ -57,11 +59,18 @@ _STANDING_HEADING = re.compile(
     r"\b(?:architecture|conventions?|gotchas?|pitfalls?|rules|current|key files)\b|架构|约定|陷阱|注意|规则|现状|当前",
     re.I,
 )
-_EXAMPLE_HEADING = re.compile(r"\b(?:examples?|templates?)\b|示例|模板|反例", re.I)
+_EXAMPLE_HEADING = re.compile(
+    r"\b(?:examples?|templates?|anti-?patterns?|forbidden|don'ts)\b|示例|模板|反例|禁止|反模式", re.I
+)
 _DENIED = re.compile(
     r"(?:\b(?:not|no|never|don't|avoid|without|instead of|rather than|remove|delete|drop|old)\b"
     r"|禁止|严禁|不要|不用|不得|不使用|不依赖|别用|勿|没有|而非|不是|无需|删除|移除|去掉|[无非])[^.,;:，。；：()（）—]{0,28}$",
     re.I,
+)
+
+
+_DENIED_AFTER = re.compile(
+    r"\S{1,80}? ?(?:(?:is|are) (?:not|never|unused|forbidden|banned)\b|未定义|未使用|[^`。]{0,20}(?:避免|禁止|不要)使?用\W*$)"
 )
 
 
@@ -88,6 +97,12 @@ def tense_under(headings: tuple[str, ...]) -> Tense:
     return next(found, Tense.PRESENT)
 
 
+def is_dated(headings: tuple[str, ...]) -> bool:
+    return any(_RECORD_HEADING.search(heading) or date_in(heading) for heading in headings[1:] or headings)
+
+
 def is_denied(sentence: str, offset: int) -> bool:
     """Whether what stands at `offset` is named as something not to use or not there."""
-    return _DENIED.search(sentence[max(0, offset - 45) : offset]) is not None
+    return bool(
+        _DENIED.search(sentence[max(0, offset - 45) : offset]) or _DENIED_AFTER.match(sentence, offset)
+    )

@@ -64,6 +64,7 @@ class Files:
         self._texts: dict[str, str] = {}
         self._kept = 0
         self.is_ignored = functools.cache(self._is_ignored)
+        self.holds = functools.cache(self._holds)
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -151,6 +152,10 @@ class Files:
             if word in (text := self.text(path)):
                 yield from (self.spot(path, match.start()) for match in whole.finditer(text))
 
+    def _holds(self, text: str) -> bool:
+        """Whether any code has a text, also as a part of a word."""
+        return any(text in self.text(path) for path in self.code)
+
     def excerpt(self, spot: Spot) -> Excerpt:
         first = max(1, spot.line - _CONTEXT_LINES)
         lines = self.text(spot.path).split("\n")[first - 1 : spot.line + _CONTEXT_LINES]
@@ -184,9 +189,3 @@ class Files:
         """Each port that the code sets or calls, with the first file that does. Tests are left out."""
         paths = (path for path in reversed(self.code) if not kinds.is_test(path))
         return {port: path for path in paths for port in syntax.ports_in(self.text(path))}
-
-    @cached_property
-    def tests(self) -> dict[str, int]:
-        """How many test cases each file spells out."""
-        files = (path for path in self.code if kinds.is_test(path) or path.endswith(".rs"))
-        return {path: count for path in files if (count := syntax.count_tests(self.text(path)))}

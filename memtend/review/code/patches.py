@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,9 +19,11 @@ DISTINCTIVE = re.compile(
 
 _SEPARATORS = bytes(byte if re.match(rb"[\w-]", bytes([byte])) else 32 for byte in range(256))
 _PATH = re.compile(rb"^(?:--- a|\+\+\+ b)/([^\t\n]+)", re.M)
-_REMOVED = re.compile(rb"\n-([^\n]{1,500})(?=\n|\Z)")
-_ADDED = re.compile(rb"\n\+([^\n]{1,500})(?=\n|\Z)")
+# Comments and minified lines say nothing about what the code has.
+_LINE = rb"(?![ \t]*+(?://|# |/?\* |/\*\*|<!--))([^\n]{1,500})(?=\n|\Z)"
+_REMOVED, _ADDED = re.compile(rb"\n-" + _LINE), re.compile(rb"\n\+" + _LINE)
 _MAX_RENAME_CANDIDATES = 200
+_STYLES = ("css", "scss", "less", "wxss", "html", "xml", "sql")
 
 
 class Loss(NamedTuple):
@@ -39,10 +42,17 @@ def read_patch(patch: bytes) -> tuple[dict[str, Loss], set[str]]:
             continue
         old, new = (set(_things(path, b"\n".join(side.findall(body)))) for side in (_REMOVED, _ADDED))
         added |= new
-        arrivals = sorted(thing for thing in new - old if not thing.startswith("name:"))
+        arrivals: dict[str, list[str]] = defaultdict(list)
+        for thing in sorted(new - old):
+            role, name = _role_of(thing)
+            arrivals[role].append(name)
         for thing in old - new:
-            if thing not in lost or kinds.is_test(lost[thing].path):
-                lost[thing] = Loss(path, _successor(thing, arrivals))
+            role, name = _role_of(thing)
+            successor = _successor(role, name, arrivals[role])
+            # A value that went with its setting was not changed, and there are very many of those.
+            is_news = successor or not role.startswith("value:")
+            if is_news and (thing not in lost or kinds.is_test(lost[thing].path)):
+                lost[thing] = Loss(path, successor)
     return {thing: loss for thing, loss in lost.items() if thing not in added}, added
 
 
@@ -57,6 +67,8 @@ def _things(path: str, lines: bytes) -> Iterator[str]:
         yield from (f"{runner}:{task.name}" for task in tasks_in(runner, text, fragment=True))
     if kinds.is_test(path):
         return
+    if suffix not in _STYLES:
+        yield from (f"value:{name}={value}" for name, value in syntax.settings_in(text))
     if re.search(rb"\d{4}", lines):
         yield from (f"port:{port}" for port in syntax.ports_in(text))
     if suffix in kinds.SOURCE_SUFFIXES or suffix == "prisma":
@@ -64,13 +76,17 @@ def _things(path: str, lines: bytes) -> Iterator[str]:
         yield from (f"route:{route}" for route in syntax.routes_in(text))
 
 
-def _successor(thing: str, arrivals: list[str]) -> str:
+def _role_of(thing: str) -> tuple[str, str]:
+    """What a successor must have in common with a thing, and the rest."""
+    role, _sign, name = thing.partition("=" if thing.startswith("value:") else ":")
+    return role, name
+
+
+def _successor(role: str, name: str, peers: list[str]) -> str:
     """What took a thing's place in the same file, if that is evident."""
-    kind, _colon, name = thing.partition(":")
-    if kind == "name" or len(arrivals) > _MAX_RENAME_CANDIDATES:
+    if role == "name" or len(peers) > _MAX_RENAME_CANDIDATES:
         return ""
-    peers = [other.partition(":")[2] for other in arrivals if other.startswith(f"{kind}:")]
-    if kind == "port":
+    if role == "port" or role.startswith("value:"):
         return peers[0] if len(peers) == 1 else ""
     best = process.extractOne(name, peers, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60)
     return best[0] if best else ""

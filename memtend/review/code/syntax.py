@@ -30,11 +30,24 @@ _TEST_CASE = re.compile(
     r"|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test|TestMethod)\]|TEST(?:_F)?\()",
     re.M,
 )
+_SETTING = re.compile(
+    r"(?<![\w.-])(?:[\w.]*\.)?([A-Za-z_][\w-]{2,60}+)[\"']?(?:: [\w\[\]|&' ]{1,30}(?= =)| \w+(?= =))? *+(?::?=|:) *+"
+    r"(?:[^\n,;]{0,60}(?:\|\||\?\?| or|env\w*(?:\.get)?\([^,\n]*,|\(default=) ?)?"
+    r"(?:(\d[\d_]*+(?:\.\d+)*+)|[\"']([\w./:@-]{2,60})[\"']|([a-z][a-z-]*-?\d[\w.:-]*+$))(?=[ \t]*+(?:[,;)}]|#|//|$))",
+    re.M,
+)
+_TOOL = re.compile(
+    r"@\w+\.tool\b|[sS]erver\.(?:tool|registerTool)\(|\.AddTool\(|#\[tool\(|\[McpServerTool\b(?!Type)"
+)
 _COMMENT = re.compile(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
 
 
 def definitions_in(text: str) -> set[str]:
     return {match[match.lastindex or 0] for match in _DEFINITION.finditer(text)}
+
+
+def has_definition(text: str) -> bool:
+    return _DEFINITION.search(text) is not None
 
 
 def definition_offsets(text: str) -> list[tuple[int, str]]:
@@ -54,8 +67,21 @@ def ports_in(text: str) -> set[str]:
     return {match[match.lastindex or 0] for match in _PORT.finditer(text)}
 
 
+def settings_in(text: str) -> set[tuple[str, str]]:
+    """Each name that is given a plain number or a short string, also as a fallback, with that value."""
+    return {
+        (name, number.replace("_", "") or quoted or bare)
+        for name, number, quoted, bare in _SETTING.findall(text)
+    }
+
+
 def count_tests(text: str) -> int:
     return len(_TEST_CASE.findall(text))
+
+
+def count_tools(text: str) -> int:
+    """The tools that an MCP server registers."""
+    return len(_TOOL.findall(text)) if "ool" in text else 0
 
 
 def is_comment(line: str) -> bool:

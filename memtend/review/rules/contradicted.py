@@ -10,7 +10,7 @@ from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
-from memtend.review.news import Report, Swap
+from memtend.review.news import CHANGE, Report, Swap
 from memtend.review.rule import ClaimRule, Flag, claim_flag, quote
 from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
@@ -55,8 +55,11 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
         is_alike = _VALUE.fullmatch(swap.new) and thing[0].isdigit() == swap.new[0].isdigit()
         enough = 1 if len(thing) > 3 else 2
         return bool(is_alike) and shared >= max(enough, len(subject) / 3)
-    if "/" in thing or "." in thing or DISTINCTIVE.fullmatch(thing):
-        if swap.arrow and fuzz.ratio(thing, swap.new) < 60:
+    if _is_name(thing):
+        is_rename = fuzz.ratio(thing, swap.new) >= 60 or (
+            CHANGE.search(swap.report.text) and _is_name(swap.new)
+        )
+        if swap.arrow and not is_rename:
             return False
         # Where the code can tell, it has the last word: the change may have been a local one.
         if living(case.files, claim, thing) or case.files.on_disk(thing) or thing in case.files.stems:
@@ -72,6 +75,10 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
     if fact and fact.value == thing:
         return shared * 2 >= len(subject) > 0
     return bool(_PREFERENCE.search(claim.text[:offset])) and (len(subject) <= 5 or shared * 2 >= len(subject))
+
+
+def _is_name(thing: str) -> bool:
+    return "/" in thing or "." in thing or DISTINCTIVE.fullmatch(thing) is not None
 
 
 def _restated(case: Case, claim: Claim, subject: set[str], value: str) -> Iterator[Flag]:

@@ -1,5 +1,6 @@
 """The entry counts tests, routes, files or lines, and a count of the code comes out clearly different."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from memtend.i18n import N_, _
 from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim
-from memtend.review.code import kinds
+from memtend.review.code import kinds, syntax
 from memtend.review.code.files import Files
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
@@ -17,7 +18,10 @@ _COUNT = re.compile(
     r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项]? ?"
     r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?(?!文件|套件)|用例|单测)"
     r"|(?P<routes>(?:API |REST |HTTP )?(?:routes|endpoints)\b|(?:API ?)?(?:路由|端点)(?!文件|模块))"
-    r"|(?P<lines>lines\b|LOC\b|行(?![为业内]))|(?P<files>files\b|文件(?!夹)))",
+    r"|(?P<tools>(?:main |core |MCP )?tools\b|(?:MCP ?)?工具(?![函类栏]))"
+    r"|(?P<lines>lines\b|LOC\b|行(?![为业内]))|(?P<files>files\b|文件(?!夹))"
+    r"|(?P<members>(?:[A-Za-z]+ )?(?:modules|components|packages|crates|services|pages|features|migrations|scripts)\b"
+    r"|(?:功能|业务|子|共享|公共)?(?:模块|组件|页面|目录|脚本)))",
     re.ASCII,
 )
 _A_PART = re.compile(
@@ -28,14 +32,17 @@ _A_PART = re.compile(
 _TOTAL = re.compile(
     r"\b(?:total|all|suite|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有", re.I
 )
+_NOT_A_MEMBER = re.compile(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")
 _MESSAGES = {
     "tests": N_("The code has {now} tests, not {stated}."),
     "routes": N_("The code has {now} routes, not {stated}."),
+    "tools": N_("The code has {now} tools, not {stated}."),
     "lines": N_("The file has {now} lines, not {stated}."),
     "files": N_("The folder has {now} files, not {stated}."),
+    "members": N_("The folder has {now} of them, not {stated}."),
 }
 # The share by which a count may be off and still be a fair description.
-_TOLERANCE = {"tests": 0.05, "routes": 0.1, "lines": 0.3, "files": 0.2}
+_TOLERANCE = {"tests": 0.05, "routes": 0.1, "tools": 0, "lines": 0.3, "files": 0.15, "members": 0.1}
 
 
 class _Tally(NamedTuple):
@@ -82,6 +89,20 @@ def _fits(stated: int, count: int, unit: str, match: re.Match[str]) -> bool:
     return abs(count - stated) <= stated * (_TOLERANCE[unit] + 0.1 * bool(match["about"]))
 
 
+@functools.lru_cache(maxsize=3)
+def _counts_by_file(files: Files, unit: str) -> dict[str, int]:
+    if unit == "routes":
+        return {path: len(routes) for path, routes in files.routes.items()}
+    if unit == "tools":
+        counts = {
+            path: syntax.count_tools(files.text(path)) for path in files.code if not kinds.is_test(path)
+        }
+    else:
+        paths = (path for path in files.code if kinds.is_test(path) or path.endswith(".rs"))
+        counts = {path: syntax.count_tests(files.text(path)) for path in paths}
+    return {path: count for path, count in counts.items() if count}
+
+
 def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
     before = [mention for mention in claim.paths if mention.offset < offset]
     mention = before[-1] if before else claim.paths[0] if len(claim.paths) == 1 else None
@@ -92,12 +113,18 @@ def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
         return (
             _Tally([files.text(path).count("\n")], path) if is_beside and path in files.paths.files else None
         )
-    if unit == "files":
-        members = files.paths.under(path) if is_beside and path else []
-        direct = [member for member in members if member.count("/") == path.count("/") + 1]
-        sources = [member for member in direct if not kinds.is_test(member) and "__init__" not in member]
-        return _Tally([len(members), len(direct), len(sources)], path)
-    by_file = files.tests if unit == "tests" else {name: len(routes) for name, routes in files.routes.items()}
+    if unit in ("files", "members"):
+        members = (
+            [member[len(path) + 1 :] for member in files.paths.under(path)] if is_beside and path else []
+        )
+        direct = [member for member in members if "/" not in member]
+        sources = [member for member in direct if kinds.is_code(member) and not _NOT_A_MEMBER.search(member)]
+        folders = len({member.partition("/")[0] for member in members if "/" in member})
+        likeliest = len(members) if unit == "files" else max(folders, len(sources))
+        return _Tally(
+            [likeliest, len(members), len(direct), len(sources), folders, folders + len(sources)], path
+        )
+    by_file = _counts_by_file(files, unit)
     inside = [count for name, count in by_file.items() if path and f"{name}/".startswith(f"{path}/")]
     if inside and not _TOTAL.search(claim.text):
         return _Tally([sum(inside)], path)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim
-from memtend.review.code import syntax
+from memtend.review.code import kinds, syntax
 from memtend.review.code.files import Files, Spot
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
@@ -16,10 +16,12 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
 
 _REFERENCE = re.compile(
-    r"(?:(?<=[A-Za-z]):|#?\bL|\b[Ll]ines? ~?|第 ?(?=[\d ~–-]+行))(?P<first>\d{1,5})(?: ?[-–~] ?L?(?P<last>\d{1,5}))?(?![\w.]\d|\d)",
+    r"(?:(?<=[A-Za-z]):|#L|\bL(?=\d\d)|(?<!plan )(?<!spec )\b[Ll]ines? ~?|第 ?(?=[\d ~–-]+行))(?P<first>\d{1,5})(?: ?[-–~] ?L?(?P<last>\d{1,5}))?(?![\w.]\d|\d)",
     re.ASCII,
 )
 _SLACK = 15
+# How many characters after a path a line number can still belong to it.
+_REACH = 120
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
@@ -32,6 +34,8 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         if reference[0].startswith(":") and not (is_attached and living(files, claim, before[-1].text)):
             continue
         if not meant or len(meant[-1]) != 1 or not claim.asserts or not files.text(path := meant[-1][0]):
+            continue
+        if not kinds.is_code(path) or reference.start() - before[-1].offset > _REACH:
             continue
         first, last = int(reference["first"]), int(reference["last"] or reference["first"])
         length = files.text(path).count("\n") + 1

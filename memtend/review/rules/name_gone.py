@@ -12,6 +12,7 @@ from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 
+_PLACEHOLDER = re.compile(r"xxx|^(?:my|foo|some|your)[A-Z_]|(?:Case|_case|-case)$", re.I)
 _FILE_SUFFIX = re.compile(r"\.([a-z]{1,6})\b(?!\()")
 
 
@@ -33,6 +34,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         is_proved = (
             defined
             and mention.quoted
+            and claim.hinges_on(mention.offset)
             and not kinds.is_test(removal.path)
             and not any(case.files.find(name))
             and not case.was_stated_after(claim.entry, name, removal.time)
@@ -51,6 +53,8 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
 
 def _is_code(claim: Claim, mention: Mention) -> bool:
     """Unlike an ordinary word in backticks, or the start of a file's name."""
+    if _PLACEHOLDER.search(mention.text):
+        return False
     after = claim.text[mention.offset + len(mention.text) :]
     suffix = _FILE_SUFFIX.match(after)
     if suffix and suffix[1] in {*kinds.CODE_SUFFIXES, "md", "txt"}:
@@ -60,7 +64,8 @@ def _is_code(claim: Claim, mention: Mention) -> bool:
 
 def _was_ours(name: str, removal: Removal) -> bool:
     """A name that was only used may belong to a library or tool, of which the entry can still be right."""
-    return not kinds.is_test(removal.path) and ("-" not in name or kinds.suffix_of(removal.path) != "json")
+    is_source = kinds.suffix_of(removal.path) in kinds.SOURCE_SUFFIXES | {"css", "scss", "html", "sql"}
+    return not kinds.is_test(removal.path) and (is_source or name.isupper())
 
 
 def _lives(case: Case, name: str, *, was_defined: bool = False) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim
-from memtend.review.code import kinds
+from memtend.review.code import kinds, syntax
 from memtend.review.code.manifests import is_manifest, spoken_names
 from memtend.review.code.past import Past, Removal
 from memtend.review.model import Level
@@ -73,10 +73,11 @@ def _is_used(case: Case, name: str) -> bool:
         for path in files.code
         if is_manifest(path) or kinds.suffix_of(path) in ("yml", "yaml", "sh", "mk", "")
     )
-    if any(files.find(name, tooling)):
+    if any(not syntax.is_comment(spot.text) for spot in files.find(name, tooling)):
         return True
     spellings = {name, name.replace("-", "_")}
-    return any(_IMPORT.search(spot.text) for spelling in spellings for spot in files.find(spelling))
+    spots = (spot for spelling in spellings for spot in files.find(spelling))
+    return any(_IMPORT.search(spot.text) and not syntax.is_comment(spot.text) for spot in spots)
 
 
 RULE = ClaimRule("package-gone", find)

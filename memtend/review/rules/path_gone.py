@@ -17,6 +17,11 @@ from memtend.store.layouts import classify
 _PLACEHOLDER = re.compile(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
 
 
+_TO_WRITE = re.compile(
+    r"\b(?:creat|add|writ|generat|output|sav|new)\w*|创建|新建|新增|生成|输出|写入|保存", re.I
+)
+
+
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
     for mention in claim.paths:
         if claim.folder and "/" not in mention.text.rstrip("/") and _left_its_branch(case, claim, mention):
@@ -83,16 +88,20 @@ def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Fla
         evidence = _("{commit} deleted {path}.").format(commit=cite(removal), path=gone.path)
         if successor:
             evidence += " " + _("There is now {path}.").format(path=successor)
+    is_older = removal and case.was_stated_after(claim.entry, posixpath.basename(tail), removal.time)
+    # A bare name that was gone before the entry came, such as `main.rs`, may mean any file of that name.
+    doubt = Level.NOTE if is_older and "/" not in mention.text else Level.WARNING
     is_proved = (
         removal is not None
+        and claim.hinges_on(mention.offset)
         and ("/" in tail or (mention.quoted and tail == gone.path))
         and not case.files.is_ignored(gone.path)
-        and not case.was_stated_after(claim.entry, posixpath.basename(tail), removal.time)
+        and not is_older
     )
     return claim_flag(
         claim,
         mention.offset,
-        Level.ERROR if is_proved else Level.WARNING,
+        Level.ERROR if is_proved else doubt,
         (_("{path} has moved.") if successor else _("{path} is gone.")).format(path=mention.text),
         evidence,
         old=tail,
@@ -107,9 +116,14 @@ def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
     return (
         claim.tense is Tense.PRESENT
         and mention.quoted
-        and folder in case.files.paths.folders
-        and "/" in folder
-        and kinds.suffix_of(name) in kinds.SOURCE_SUFFIXES
+        and not claim.fenced
+        and not mention.text.startswith(("/", ".."))
+        and (folder in case.files.paths.folders or folder.rpartition("/")[0] in case.files.paths.folders)
+        and (
+            kinds.suffix_of(name) in kinds.SOURCE_SUFFIXES
+            or (name.endswith(".md") and not classify(f"{folder}/{name}"))
+        )
+        and not _TO_WRITE.search(claim.text)
         and not _PLACEHOLDER.search(mention.text)
         and not case.files.is_ignored(f"{folder}/{name}")
         and not any(case.files.find(f"{folder}/{name}"))
@@ -118,12 +132,11 @@ def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
 
 def _never_tracked(case: Case, claim: Claim, mention: Mention) -> Flag:
     tail = tail_of(mention.text)
-    evidence = _("Its folder exists, but no commit has held that file.")
+    evidence = _("No commit has held that file, and git does not ignore it.")
     if namesake := _namesake(case, tail):
         evidence += " " + _("There is now {path}.").format(path=namesake)
     message = _("{path} does not exist.").format(path=mention.text)
-    level = Level.WARNING if namesake else Level.NOTE
-    return claim_flag(claim, mention.offset, level, message, evidence, old=tail, new=namesake)
+    return claim_flag(claim, mention.offset, Level.WARNING, message, evidence, old=tail, new=namesake)
 
 
 RULE = ClaimRule("path-gone", find)

@@ -46,7 +46,14 @@ def _missing_files(case: Case, entry: Entry) -> Iterator[Flag]:
 def _flag(entry: Entry, evidence: str, key: str, other: Entry | None = None) -> Flag:
     message, action = _("What this rule rests on is gone."), _("Amend the rule, or mark it invalid.")
     return Flag(
-        entry, Level.WARNING, message, evidence, action, key, other=other, excerpt=quote(other) if other else None
+        entry,
+        Level.WARNING,
+        message,
+        evidence,
+        action,
+        key,
+        other=other,
+        excerpt=quote(other) if other else None,
     )
 
 

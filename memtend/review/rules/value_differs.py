@@ -49,7 +49,9 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         if len(values) != 1 or any(_agrees(stated, value) for value in values):
             continue
         spot, value = settings[0]
-        is_comparable = _is_number(stated) == _is_number(value) and _plain(value) not in claim.text
+        is_comparable = (
+            "$" not in value and _is_number(stated) == _is_number(value) and _plain(value) not in claim.text
+        )
         if is_comparable and not any(
             _plain(stated) in re.findall(r"[\w.-]+", spot.text.lower()) for spot in spots
         ):

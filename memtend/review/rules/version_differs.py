@@ -20,6 +20,12 @@ _STATED = re.compile(
     r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?![\w%]|[.:/-]\d| ?[个条次项种处年月秒分倍行])(?P<open>\+| ?(?:or (?:later|newer|higher)|及?以上|以降))?",
     re.ASCII,
 )
+# As in "**pnpm**: package manager (v10.2)".
+_DESCRIBED = re.compile(
+    r"^[\s*`+-]*(?P<name>@?[A-Za-z][\w./-]*+)(?P<gap>[*`]{0,2} ?[:：—-][^\d(（]{1,40}[(（])(?P<operator>[v^~]|>= ?)"
+    r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?P<open>\+)?[)）]",
+    re.ASCII,
+)
 _OWN_VERSION = re.compile(
     r"(?:\b(?:current|project|app) version|当前版本号?|项目版本|^[\W_]*(?:version|版本号?))[*`:：为是| ]+(?:is )?`?v?(\d+\.\d+\.\d+)",
     re.I,
@@ -63,7 +69,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         and all(_numbers(own[1]) != _numbers(d.version) for _path, d in at_root)
     ):
         yield _flag(case, claim, own.start(1), _("The project"), own[1], at_root[0])
-    for match in _STATED.finditer(claim.text):
+    for match in (*_STATED.finditer(claim.text), *_DESCRIBED.finditer(claim.text)):
         if _COUNTED.match(claim.text, match.end()):
             continue
         name, found = _look_up(declared, match["name"])
