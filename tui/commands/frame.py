@@ -31,6 +31,7 @@ class Session:
     json: bool = False
     dry_run: bool = False
     commit: bool = False
+    takes_snapshot: bool = True
 
     @cached_property
     def project(self) -> Project:
@@ -38,6 +39,12 @@ class Session:
         set_language(project.settings.language)
         for problem in (*project.settings.problems, *project.store.problems):
             self.tell(str(problem))
+        for orphan in project.private.orphans(project.store.documents.values()):
+            if not orphan.declined and self.takes_snapshot:
+                hint = _("If this project was at {path}, run “memtend adopt” to keep its snapshots and undo.")
+                self.tell(hint.format(path=orphan.old_root))
+        if self.takes_snapshot and not self.dry_run:
+            _snapshot(project)
         return project
 
     def entry(self, address: str, part: bool = False) -> Entry:
@@ -75,6 +82,7 @@ class Session:
             written = writer.apply(project, plan)
             plan, result["operation"] = written.plan, written.operation
             self.tell(f"{project.mask(plan.summary)} ({written.operation})")
+            _snapshot(project)
             status = self._commit(result) if self.commit else 0
         result["diff"] = project.mask(plan.diff)
         self.show(result, result["diff"])
@@ -94,6 +102,12 @@ class Session:
             return NotCommittedError.status
         self.tell(_("Committed as {commit}.").format(commit=result["commit"][:10]))
         return 0
+
+
+def _snapshot(project: Project) -> None:
+    from memtend.history.service import History
+
+    project.service(History).snapshot()
 
 
 def json_text(payload: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from tui.commands.frame import Session, command
 @command("forget", N_("Delete this project's snapshots, journal, proposals and caches."), writes=True)
 @click.option("--yes", is_flag=True, help=N_("Do not ask."))
 def forget(session: Session, yes: bool) -> None:
+    session.takes_snapshot = False
     private = session.project.private
     folders = [str(folder) for folder in (private.folder, private.cache) if folder.exists()]
     if folders and not session.dry_run:
@@ -29,6 +30,7 @@ def forget(session: Session, yes: bool) -> None:
 @command("adopt", N_("Take over the private data that this project left at its old path."), writes=True)
 @click.argument("old_path", required=False)
 def adopt(session: Session, old_path: str | None) -> None:
+    session.takes_snapshot = False
     project = session.project
     documents = project.store.documents.values()
     orphans = project.private.orphans(documents)
