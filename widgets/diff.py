@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 from rich.text import Text
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import Line, PatchSet
@@ -14,7 +14,7 @@ from memtend.i18n import _
 from widgets.highlight import coloured
 from widgets.paragraphs import Paragraph, joined, prose, safe
 
-_TOKEN = re.compile(r"[A-Za-z0-9_]+|\s+|.", re.S)
+_TOKEN = re.compile(r"[A-Za-z0-9_]+|\S")
 _ALIKE = 45
 _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
 
@@ -61,10 +61,7 @@ def _run(lines: list[Line]) -> Iterator[Paragraph]:
 
 def highlight_changes(line: Text, other: str, style: str) -> None:
     """Style what `other` does not have: Latin text by word, Chinese by character."""
-    tokens = _TOKEN.findall(line.plain)
-    starts = [0]
-    for token in tokens:
-        starts.append(starts[-1] + len(token))
-    for step in Levenshtein.opcodes(tokens, _TOKEN.findall(other)):
-        if step.tag != "equal":
-            line.stylize(style, starts[step.src_start], starts[step.src_end])
+    tokens = list(_TOKEN.finditer(line.plain))
+    for step in Indel.opcodes([token[0] for token in tokens], _TOKEN.findall(other)):
+        if step.tag == "delete":
+            line.stylize(style, tokens[step.src_start].start(), tokens[step.src_end - 1].end())

@@ -60,8 +60,8 @@ def palette(theme: Theme, *, no_color: bool = False) -> RichTheme:
             "chosen": wash("accent", 0.18),
             "match": f"bold underline {solid('warning')}",
             "added": wash("success", 0.12),
-            "added.word": f"bold {wash('success', 0.34 if theme.dark else 0.28)}",
+            "added.word": f"bold {ink.hex6} {wash('success', 0.34 if theme.dark else 0.28)}",
             "removed": wash("error", 0.12),
-            "removed.word": f"bold {wash('error', 0.38 if theme.dark else 0.26)}",
+            "removed.word": f"bold {ink.hex6} {wash('error', 0.38 if theme.dark else 0.26)}",
         }
     )

@@ -18,7 +18,7 @@ _WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "，。、；：！？）》」』】”’…,.;:!?)"
 _OPENING = "（《「『【“‘("
 # A line may break between any two of these: a Chinese character with its punctuation, or a word.
-_UNIT = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]* *|\s+|.")
+_UNIT = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^ \t{_WIDE}]+)[{_CLOSING}]* *|.")
 
 
 @dataclass

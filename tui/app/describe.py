@@ -1,5 +1,6 @@
 """Entries, findings and revisions in words and signs. All foreign text passes `workspace.shown` here."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime
 
@@ -34,6 +35,7 @@ BASIS_KINDS = {
     BasisKind.COMMIT: N_("commit"),
 }
 _FILES_NAMED = 4
+_LINK = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)")
 
 
 def day(moment: datetime | date | None) -> str:
@@ -80,13 +82,13 @@ def entry_row(workspace: Workspace, entry: Entry, pane: Column | None = None) ->
     """An entry as one row of a pane or, without `pane`, of another list."""
     store = workspace.store
     style = "struck" if store.invalidity(entry) else ""
-    body = safe(workspace.shown(entry.title)[:300], style)
+    body = safe(_LINK.sub(r"\1", workspace.shown(entry.title)[:300]), style)
     if entry.parent is not None and pane is not None:
         depth = sum(1 for _ancestor in _ancestors(entry))
         return Paragraph(body, joined(status_sign(workspace, entry), (" " + "  " * depth + "└ ", "faint")))
     if entry.document.is_log:
         stamp = entry.date.strftime("%m-%d ") if entry.date else ""
-        return Paragraph(body, joined(*([("✗", "bad")] if style else []), (stamp, "faint")))
+        return Paragraph(body, joined(*([("✗", "bad")] if style else []), (stamp, "muted")))
     kind = ("★", "accent") if entry in workspace.board.pinned else (" ", "")
     if store.placement(entry).guessed and (pane is not Column.INDEX or kind[0] == " "):
         kind = ("?", "faint")

@@ -1,5 +1,6 @@
 """The facts under an entry: who wrote it, when, and on what basis."""
 
+from dataclasses import replace
 from datetime import date, datetime
 
 from rich.cells import cell_len
@@ -14,6 +15,7 @@ from tui.app.workspace import Workspace
 from widgets.paragraphs import Paragraph, joined, padded, safe
 
 _LABELS = (N_("Who"), N_("When"), N_("Based on"), N_("Since"), N_("Invalid"), N_("Opened"))
+_FINDINGS_SHOWN = 4
 
 
 def facts(
@@ -28,37 +30,37 @@ def facts(
     """Who, when and on what basis, then the findings and the three questions."""
     width = max(cell_len(_(label)) for label in _LABELS) + 2
 
-    def fact(label: str, *pieces: str | tuple[str, str] | Text, style: str = "muted") -> Paragraph:
-        return Paragraph(joined(*pieces), safe(padded(label, width), style))
+    def fact(label: str, value: Text, *, optional: bool = False, style: str = "muted") -> Paragraph:
+        return Paragraph(value, safe(padded(label, width), style), optional=optional, wraps=not optional)
 
+    # Until history has answered, a fact is pending; afterwards it is unknown.
+    nothing = safe(_("unknown") if blame or provenance else "…", "muted")
     lines = [Paragraph()]
     if mark := workspace.store.invalidity(entry):
-        lines.append(
-            fact(_("Invalid"), workspace.shown(f"{mark.date or ''} {mark.reason}".strip()), style="bad")
-        )
-    lines.append(fact(_("Who"), _who(workspace, blame, provenance)))
-    lines.append(fact(_("When"), _when(entry, blame, provenance, check)))
-    bases = _bases(workspace, entry, blame, provenance)
-    lines.append(fact(_("Based on"), bases[0]))
-    found = workspace.findings_of(entry) if findings else []
-    lines += [line for finding in found[:1] for line in finding_lines(workspace, finding, full=False)]
-    later = [] if check is None or entry.document.is_log else [questions_line(check)]
-    extras = [fact("", basis) for basis in bases[1:]]
+        reason = workspace.shown(f"{mark.date or ''} {mark.reason}".strip())
+        lines.append(fact(_("Invalid"), safe(reason), style="bad"))
+    best, *other_bases = _bases(workspace, entry, blame, provenance) or [nothing]
+    lines += [
+        fact(_("Who"), _who(workspace, blame, provenance) or nothing),
+        fact(_("When"), _when(entry, blame, provenance, check) or nothing),
+        fact(_("Based on"), best),
+        *(fact("", basis, optional=True) for basis in other_bases),
+    ]
     if provenance and provenance.since:
         newest, more = provenance.since[0], len(provenance.since) - 1
-        pieces = [(day(newest.date) + " ", "accent"), (workspace.shown(newest.title), "")]
-        extras.append(fact(_("Since"), *pieces, (f" +{more}" if more else "", "muted")))
+        since = joined((day(newest.date), "accent"), f" {workspace.shown(newest.title)}")
+        lines.append(fact(_("Since"), joined(since, (f" +{more}" if more else "", "muted")), optional=True))
     if opened := _opened(workspace, entry):
-        extras.append(fact(_("Opened"), opened))
-    for extra in extras:
-        extra.optional = True
-    position = len(lines) - len(found[:1])
-    lines[position:position] = extras
-    for finding in found[1:4]:
-        (line,) = finding_lines(workspace, finding, full=False)
-        line.optional = True
-        lines.append(line)
-    return lines + later
+        lines.append(fact(_("Opened"), opened, optional=True))
+    if found := workspace.findings_of(entry)[:_FINDINGS_SHOWN] if findings else []:
+        lines.append(Paragraph())
+    for number, finding in enumerate(found):
+        lines += [
+            replace(line, optional=number > 0) for line in finding_lines(workspace, finding, full=False)
+        ]
+    if check and not entry.document.is_log:
+        lines += [Paragraph(), questions_line(check)]
+    return lines
 
 
 def _person(workspace: Workspace, revision: Revision, agent: str | None, model: str | None) -> Text:
@@ -71,27 +73,17 @@ def _person(workspace: Workspace, revision: Revision, agent: str | None, model: 
     return joined(name, (" + ", "faint"), (tool, "code"))
 
 
-def _who(workspace: Workspace, blame: Blame | None, provenance: Provenance | None) -> Text:
+def _who(workspace: Workspace, blame: Blame | None, provenance: Provenance | None) -> Text | None:
     last = blame.last_changed if blame else None
     if provenance is None:
-        return (
-            _person(workspace, last, last.agent, last.model)
-            if last
-            else safe(_("unknown") if blame else "…", "muted")
-        )
+        return _person(workspace, last, last.agent, last.model) if last else None
     origin, newest = provenance.origin.revision, last or provenance.versions[0].revision
-    who = _person(workspace, origin, provenance.agent, provenance.model)
+    parts = [_person(workspace, origin, provenance.agent, provenance.model)]
     if provenance.agent is None and origin.author:
-        who.append(" · " + _("agent unknown"), "faint")
-    if (
-        len(provenance.versions) > 1
-        and newest.author
-        and (newest.author, newest.agent) != (origin.author, origin.agent)
-    ):
-        who.append_text(
-            joined((" · " + _("changed by") + " ", "muted"), _person(workspace, newest, newest.agent, None))
-        )
-    return who
+        parts.append(safe(_("agent unknown"), "faint"))
+    if newest.author and (newest.author, newest.agent) != (origin.author, origin.agent):
+        parts.append(joined((_("changed by") + " ", "muted"), _person(workspace, newest, newest.agent, None)))
+    return _in_a_row(parts)
 
 
 def _when(entry: Entry, blame: Blame | None, provenance: Provenance | None, check: SelfCheck | None) -> Text:
@@ -99,34 +91,36 @@ def _when(entry: Entry, blame: Blame | None, provenance: Provenance | None, chec
     last = blame.last_changed if blame else None
     if provenance is not None:
         origin = provenance.origin.revision
+        last = last if last and last.commit else provenance.versions[0].revision
         if origin.date and origin.via is not Via.WORKTREE:
-            label = (
-                _("first seen") if origin.via is Via.SNAPSHOT else _("by") if origin.boundary else _("first")
-            )
-            part = joined((f"{label} ", "muted"), day(origin.date), (f" ({_age(origin.date)})", "faint"))
-            if provenance.confidence is not Confidence.EXACT:
-                part.append_text(joined(" ", confidence_text(provenance.confidence)))
-            parts.append(part)
-        newest = provenance.versions[0].revision
-        last = last if last and last.commit else newest
-        last = (
-            None
-            if parts
-            and (last.commit, last.via) == (origin.commit, origin.via)
-            and len(provenance.versions) == 1
-            else last
-        )
-    if last is not None:
-        is_dated = last.date and last.via is not Via.WORKTREE
-        parts.append(
-            joined((_("changed") + " ", "muted"), day(last.date))
-            if is_dated
-            else safe(_("uncommitted"), "caution")
-        )
+            parts.append(_first_written(origin, origin.date, provenance.confidence))
+            last = None if (last.commit, last.date) == (origin.commit, origin.date) else last
+    if last is not None and (last.date is None or last.via is Via.WORKTREE):
+        parts.append(safe(_("unknown"), "muted") if last.boundary else safe(_("uncommitted"), "caution"))
+    elif last is not None:
+        parts.append(joined((_("changed") + "\xa0", "muted"), day(last.date)))
     if check and parts and not entry.document.is_log:
-        checked = joined((_("checked") + " ", "muted"), day(check.last_checked))
-        parts.append(checked if check.last_checked else safe(_("never checked"), "muted"))
-    return safe(" · ", "faint").join(parts) if parts else safe(_("unknown") if blame else "…", "muted")
+        checked = joined((_("checked") + "\xa0", "muted"), day(check.last_checked))
+        parts.append(
+            checked if check.last_checked else safe(_("never checked").replace(" ", "\xa0"), "muted")
+        )
+    return _in_a_row(parts)
+
+
+def _first_written(origin: Revision, moment: datetime, confidence: Confidence) -> Text:
+    label = (
+        _("first seen")
+        if origin.via is Via.SNAPSHOT
+        else _("no later than")
+        if origin.boundary
+        else _("first")
+    )
+    doubt = "" if confidence is Confidence.EXACT else joined(" ", confidence_text(confidence))
+    return joined((f"{label} ", "muted"), day(moment), (f" ({_age(moment)})", "faint"), doubt)
+
+
+def _in_a_row(parts: list[Text]) -> Text:
+    return joined(*[piece for part in parts for piece in (safe(" · ", "faint"), part)][1:])
 
 
 def _age(moment: datetime) -> str:
@@ -148,7 +142,7 @@ def _bases(
         if last and last.commit:
             commit = (_("commit") + " ", "muted"), (f"{last.commit[:7]} ", "accent")
             lines.append(joined(*commit, workspace.shown(last.subject)))
-    return lines or [safe(_("unknown") if blame else "…", "muted")]
+    return lines
 
 
 def _opened(workspace: Workspace, entry: Entry) -> Text | None:

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import contextvars
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
@@ -26,7 +28,7 @@ class Jobs:
         self._local = threading.local()
         self._idle = asyncio.Event()
         self._idle.set()
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._ui: tuple[asyncio.AbstractEventLoop, contextvars.Context] | None = None
 
     def run(
         self,
@@ -41,7 +43,8 @@ class Jobs:
 
         With `delay`, work starts only once requests have paused that long, as after a held key.
         """
-        self._loop = asyncio.get_running_loop()
+        # Textual finds the running app in a context variable, which our threads do not have.
+        self._ui = self._ui or (asyncio.get_running_loop(), contextvars.copy_context())
         ticket = self._newest[kind] = object()
         self._idle.clear()
 
@@ -69,10 +72,13 @@ class Jobs:
                 if attempt is None:
                     self._threads.discard(kind)
                     return
-                if self._changed.wait_for(lambda: self._waiting.get(kind) is not attempt, self._delays[kind]):  # noqa: B023
+                if self._changed.wait_for(partial(self._is_replaced, kind, attempt), self._delays[kind]):
                     continue
                 del self._waiting[kind]
             attempt()
+
+    def _is_replaced(self, kind: str, attempt: Callable[[], None]) -> bool:
+        return self._waiting.get(kind) is not attempt
 
     def _finish(self, kind: str, ticket: object, deliver: Callable[[Any], object], value: object) -> None:
         if self._newest.get(kind) is ticket:
@@ -87,8 +93,9 @@ class Jobs:
     def on_ui_thread(self, call: Callable[[], object]) -> None:
         # The loop is closed if the app has quit meanwhile.
         with contextlib.suppress(RuntimeError):
-            if self._loop:
-                self._loop.call_soon_threadsafe(call)
+            if self._ui:
+                loop, context = self._ui
+                loop.call_soon_threadsafe(call, context=context)
 
     def check(self) -> None:
         """Called by long work, to end it once it is superseded."""

@@ -6,6 +6,7 @@ from rich.cells import cell_len, set_cell_size
 
 from memtend.history.model import BlameLine, Provenance, Revision, Version
 from memtend.i18n import _
+from memtend.store.model import Entry
 from tui.app.describe import basis_line, confidence_text, day, entry_body, revision_line, revision_name
 from tui.app.workspace import Workspace
 from widgets.diff import diff_paragraphs
@@ -42,16 +43,18 @@ def blame_lines(workspace: Workspace, lines: Sequence[BlameLine], *, wraps: bool
         yield Paragraph(coloured(text), joined(stamp, (f" {line.line:>{digits}}│", "faint")), wraps=wraps)
 
 
-def version_lines(workspace: Workspace, provenance: Provenance, index: int) -> Iterator[Paragraph]:
-    """One step of the lineage, with its diff."""
-    version = provenance.versions[index]
-    yield Paragraph(
-        revision_line(workspace, version.revision), wraps=False, tail=safe(version.change, "muted")
-    )
-    if index and version.file != provenance.versions[0].file:
+def change_lines(workspace: Workspace, revision: Revision, diff: str) -> Iterator[Paragraph]:
+    yield Paragraph(revision_line(workspace, revision), wraps=False)
+    yield from diff_paragraphs(workspace.shown(diff), names=False)
+
+
+def version_lines(workspace: Workspace, versions: Sequence[Version], index: int) -> Iterator[Paragraph]:
+    """One step of the lineage, with its diff and how sure the link to the newer step is."""
+    version = versions[index]
+    tail = joined((version.change, "muted"), *([" ", confidence_text(version.confidence)] if index else []))
+    yield Paragraph(revision_line(workspace, version.revision), wraps=False, tail=tail)
+    if version.file != versions[0].file:
         yield say((_("in {file}").format(file=f"{version.file}:{version.line}"), "muted"))
-    if index:
-        yield say((_("Link to the newer version:") + " ", "muted"), confidence_text(version.confidence))
     yield from version_diff(workspace, version)
 
 
@@ -63,10 +66,12 @@ def version_diff(workspace: Workspace, version: Version) -> Iterator[Paragraph]:
 
 def basis_lines(workspace: Workspace, provenance: Provenance) -> Iterator[Paragraph]:
     """Each basis in full, then the later logs."""
+    told: set[Entry | None] = set()
     for basis in provenance.basis:
         yield Paragraph(basis_line(workspace, basis), fill="resting")
-        if basis.text.strip() != basis.title.strip():
-            yield from markdown(workspace.shown(basis.text))
+        if text := "" if basis.entry in told - {None} else basis.text.removeprefix(basis.title).strip():
+            yield from markdown(workspace.shown(text))
+        told.add(basis.entry)
         yield Paragraph()
     for entry in provenance.since:
         yield Paragraph(joined((_("Since then") + " ", "muted"), (day(entry.date), "accent")), fill="resting")

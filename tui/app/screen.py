@@ -96,13 +96,15 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
         if self._message:
             self.say("")
         if self.is_typing:
-            if key not in _KEYS_WHILE_TYPING and key not in self.fixed_keys:
+            if event.is_printable and key not in self.fixed_keys:
                 return False
             await self._let_typing_land()
+            if self.belongs_to_field(key):
+                return await self._edit_field(event.key)
         handler = self.fixed_keys.get(key) or next(
             (self.handlers[name] for name in self.keymap.actions_for(key) if name in self.handlers), None
         )
-        if handler is None or self.leaves_to_field(key):
+        if handler is None:
             return False
         await call(handler)
         self.update_key_bar()
@@ -111,8 +113,13 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
     async def before_key(self, key: str) -> None:
         """Wait for whatever the keys act on, if it is still loading."""
 
-    def leaves_to_field(self, key: str) -> bool:
-        return False
+    def belongs_to_field(self, key: str) -> bool:
+        return key not in _KEYS_WHILE_TYPING and key not in self.fixed_keys
+
+    async def _edit_field(self, key: str) -> bool:
+        # Left to bubble up to its binding, a backspace would be overtaken by the characters typed after it.
+        active = self.active_bindings.get(key)
+        return active is not None and await self.app.run_action(active.binding.action, active.node)
 
     async def _let_typing_land(self) -> None:
         """Wait until the focused field has taken the characters typed before this key."""
@@ -221,7 +228,7 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
 
     @property
     def is_open(self) -> bool:
-        return self in self.app.screen_stack
+        return self in self.memtend.screen_stack
 
     async def show_help(self) -> None:
         from tui.app.dialogs.help import HelpDialog

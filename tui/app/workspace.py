@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from memtend.errors import MemtendError
 from memtend.i18n import _
 from memtend.project import Project
-from memtend.review.model import Finding, Level, SelfCheck
+from memtend.review.model import Finding, FindingKind, Level, SelfCheck
 from memtend.store.model import Entry
 from memtend.store.store import Store
 from tui.app.board import Board
@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 
 News = Literal["store", "facts", "progress"]
 _PROGRESS_INTERVAL = 0.15
+
+
+def _gravity(finding: Finding) -> tuple[int, int]:
+    return list(Level).index(finding.level), list(FindingKind).index(finding.kind)
 
 
 @dataclass
@@ -87,8 +91,11 @@ class Workspace:
         return text if self.revealed else self.project.mask(text)
 
     def findings_of(self, entry: Entry) -> list[Finding]:
-        """Gravest first."""
-        return self._findings_by_entry.get(entry.id, [])
+        """Gravest first. While a new store is being checked, an entry that has changed shows none."""
+        found = self._findings_by_entry.get(entry.id, [])
+        return [
+            finding for finding in found if finding.entry and finding.entry.top.source == entry.top.source
+        ]
 
     def announce(self, news: News) -> None:
         for listener in list(self.listeners):
@@ -111,6 +118,7 @@ class Workspace:
 
         def work() -> "Plan":
             self.project.reload(keep_if_same=True)
+            self.history.snapshot()
             return writer.apply(self.project, planner()).plan
 
         try:
@@ -198,7 +206,7 @@ class Workspace:
 
     def _load_findings(self) -> list[Finding]:
         self._with_progress(_("Checking"), self.review.findings)
-        return sorted(self.review.findings(), key=lambda finding: list(Level).index(finding.level))
+        return sorted(self.review.findings(), key=_gravity)
 
     def _take_findings(self, findings: list[Finding]) -> None:
         by_entry = defaultdict(list)

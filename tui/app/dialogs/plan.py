@@ -121,8 +121,10 @@ class PlanDialog(Dialog):
     def moving_panel(self) -> Panel | None:
         return self.outcome
 
-    def leaves_to_field(self, key: str) -> bool:
-        return key in ("up", "down") and isinstance(self.focused, TextField)
+    def belongs_to_field(self, key: str) -> bool:
+        return super().belongs_to_field(key) or (
+            key in ("up", "down") and isinstance(self.focused, TextField)
+        )
 
     def _next_field(self, direction: int) -> None:
         widgets = list(self.inputs.values())

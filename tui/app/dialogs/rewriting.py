@@ -1,5 +1,6 @@
 """Dialogs that put new words into memory: overwrite, amend, add, split and merge."""
 
+import re
 from dataclasses import replace
 
 from memtend.edits.add import destinations, plan_add
@@ -10,7 +11,7 @@ from memtend.edits.rewording import known_fields
 from memtend.edits.split import plan_split, suggest_split
 from memtend.errors import BadInputError
 from memtend.i18n import _
-from memtend.review.model import FindingKind
+from memtend.review.model import Finding, FindingKind
 from memtend.store.layouts import Role
 from memtend.store.model import Column, Entry
 from tui.app.dialogs import retiring
@@ -41,17 +42,15 @@ async def overwrite(editing: Editing, entries: list[Entry]) -> None:
     }[column]
     text, source, intro = editable_text(entry), "", []
     if fix := next(
-        (found for found in workspace.findings_of(entry) if found.replacement and found.entry is entry), None
+        (
+            found
+            for found in workspace.findings_of(entry)
+            if found.replacement and found.entry and found.entry.id == entry.id
+        ),
+        None,
     ):
         text = fix.replacement or text
-        excerpt = fix.excerpt
-        source = (
-            fix.other.reference
-            if fix.other
-            else f"{excerpt.file}:{excerpt.focus or excerpt.line}"
-            if excerpt
-            else ""
-        )
+        source = _source_of(fix)
         intro = [say((_("Corrected from the finding:") + " ", "muted"), workspace.shown(fix.message))]
     expires = "" if fix else known_fields(workspace.store, entry).get("expires", "")
     fields = [Field("text", _("Text"), text, required=True, multiline=True)]
@@ -63,6 +62,16 @@ async def overwrite(editing: Editing, entries: list[Entry]) -> None:
         return plan_overwrite(editing.project, entry, values["text"], source, values.get("expires") or None)
 
     await ask(editing, [entry], Form(heading, verb, planner, fields, intro))
+
+
+def _source_of(finding: Finding) -> str:
+    """What a corrected value rests on: another entry, a line of code, or a commit."""
+    if finding.other:
+        return finding.other.reference
+    if excerpt := finding.excerpt:
+        return f"{excerpt.file}:{excerpt.focus or excerpt.line}"
+    commit = re.search(r"\b[0-9a-f]{10}\b", finding.evidence)
+    return f"commit {commit[0]}" if commit else ""
 
 
 async def add(editing: Editing, entries: list[Entry]) -> None:

@@ -6,9 +6,9 @@ from itertools import islice
 from memtend.history.model import Blame, Provenance
 from memtend.i18n import _
 from memtend.review.model import SelfCheck
-from memtend.store.model import Entry
+from memtend.store.model import Column, Entry
 from tui.app.board import COLUMN_NAMES
-from tui.app.describe import commit_files_line, entry_body, revision_line
+from tui.app.describe import commit_files_line, entry_body
 from tui.app.facts import facts
 from tui.app.keymap import Keymap
 from tui.app.workspace import Workspace
@@ -28,6 +28,7 @@ class Details:
         self.blame: Blame | None = None
         self.provenance: Provenance | None = None
         self.check: SelfCheck | None = None
+        self._drawn_from_it: list[Entry] = []
         self.version = 0
         self.shows_basis = False
         self.on_provenance: Callable[[], None] = lambda: None
@@ -38,6 +39,7 @@ class Details:
         same = was is not None and entry is not None and (was.id, was.source) == (entry.id, entry.source)
         if not same:
             self.blame, self.provenance, self.check, self.version = None, None, None, 0
+            self._drawn_from_it = []
         self.draw(keep_place=same)
         workspace, jobs = self.workspace, self.workspace.jobs
         jobs.cancel("blame")
@@ -47,8 +49,9 @@ class Details:
         jobs.run("blame", lambda: workspace.history.blame(entry), self._take_blame, delay=_PAUSE_SECONDS)
         if workspace.history_ready:
 
-            def trace() -> tuple[Provenance, SelfCheck]:
-                return workspace.history.provenance(entry), workspace.review.self_check(entry)
+            def trace() -> tuple[Provenance, SelfCheck, list[Entry]]:
+                drawn = workspace.history.drawn_from(entry.top) if entry.document.is_log else []
+                return workspace.history.provenance(entry), workspace.review.self_check(entry), drawn
 
             jobs.run("provenance", trace, self._take_provenance, delay=_PAUSE_SECONDS)
 
@@ -56,11 +59,28 @@ class Details:
         self.blame = blame
         self.draw(keep_place=True)
 
-    def _take_provenance(self, traced: tuple[Provenance, SelfCheck]) -> None:
-        self.provenance, self.check = traced
+    def _take_provenance(self, traced: tuple[Provenance, SelfCheck, list[Entry]]) -> None:
+        self.provenance, self.check, self._drawn_from_it = traced
         self.version = min(self.version, len(self.provenance.versions) - 1)
         self.draw(keep_place=True)
         self.on_provenance()
+
+    def linked(self) -> list[Entry]:
+        """Where the entry leads, best first: an index line to its document, an entry to its log, and back."""
+        entry, store = self.entry, self.workspace.store
+        if entry is None:
+            return []
+        stated = entry.top.fields.get("source")
+        candidates = [
+            store.follow(entry) if store.column(entry) is Column.INDEX else None,
+            *self._drawn_from_it,
+            store.follow(entry, stated.value) if stated else None,
+            *(basis.entry for basis in (self.provenance.basis if self.provenance else ())),
+            *store.index_lines.get(entry.file, []),
+        ]
+        return [
+            target for target in candidates if target and store.documents.get(target.file) is target.document
+        ]
 
     def step_version(self, count: int) -> bool:
         wanted = self.version + count
@@ -122,7 +142,6 @@ class Details:
             yield say(("…", "faint"))
             return
         from tui.app import past
-        from widgets.diff import diff_paragraphs
 
         if self.shows_basis and provenance:
             yield from past.basis_lines(workspace, provenance)
@@ -140,10 +159,22 @@ class Details:
                     (more.format(count=len(blame.lines) - room, key=self.keymap.key("timeline")), "faint")
                 )
             yield from [Paragraph()] if roomy else []
-        if provenance and (self.version or len(provenance.versions) > 1 or not blame.diff):
-            yield from past.version_lines(workspace, provenance, self.version)
-        elif blame.last_changed:
-            yield Paragraph(revision_line(workspace, blame.last_changed), wraps=False)
-            yield from diff_paragraphs(workspace.shown(blame.diff), names=False)
-        if self.version == 0 and blame.commit_files:
-            yield from (Paragraph(), commit_files_line(blame.commit_files))
+        yield from self._changes(blame)
+
+    def _changes(self, blame: Blame) -> Iterator[Paragraph]:
+        """The chosen version's diff and, as far as there is room, the older ones under it."""
+        from tui.app import past
+
+        workspace, provenance, last = self.workspace, self.provenance, blame.last_changed
+        versions = provenance.versions if provenance else ()
+        first = self.version
+        # Git's own patch also shows what lineage passes over, such as a mark or a reflow.
+        is_a_version = bool(versions) and last is not None and versions[0].revision.commit == last.commit
+        if first == 0 and last and blame.diff and (not is_a_version or len(versions) == 1):
+            yield from past.change_lines(workspace, last, blame.diff)
+            yield from [commit_files_line(blame.commit_files)] if blame.commit_files else []
+            yield Paragraph()
+            first = int(is_a_version)
+        for index in range(first, len(versions)):
+            yield from past.version_lines(workspace, versions, index)
+            yield Paragraph()

@@ -33,4 +33,4 @@ def heading(workspace: Workspace) -> tuple[Text, Text]:
         counts.append(joined(("✓ ", "good"), (assets, "muted")))
     if skipped := len(workspace.store.problems):
         counts.insert(0, safe(_("{count} skipped").format(count=skipped), "caution"))
-    return left, safe("   ").join(counts)
+    return left, joined(*(joined("   ", count) for count in counts))

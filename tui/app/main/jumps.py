@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from memtend.i18n import _
 from memtend.store.model import Column, Entry
-from tui.app.main.links import linked_entries
 from tui.app.screen import Handler
 
 if TYPE_CHECKING:
@@ -35,8 +34,7 @@ class Jumps:
             self.follow()
 
     def follow(self) -> None:
-        entry = self.panes.active.current
-        if linked := entry and linked_entries(self.screen.workspace, entry, self.screen.details.provenance):
+        if linked := self.screen.details.linked():
             self.jump(linked[0])
         else:
             self.screen.say(_("This entry leads nowhere."), "muted")

@@ -14,7 +14,6 @@ from tui.app.main.details import Details
 from tui.app.main.filtering import Filtering
 from tui.app.main.heading import heading
 from tui.app.main.jumps import Jumps
-from tui.app.main.links import linked_entries
 from tui.app.main.panes import Panes
 from tui.app.main.tools import Tools
 from tui.app.screen import KeyedScreen
@@ -127,7 +126,7 @@ class MainScreen(KeyedScreen):
 
     def _link(self) -> None:
         entry = self.details.entry
-        linked = linked_entries(self.workspace, entry, self.details.provenance) if entry else []
+        linked = self.details.linked()
         self.panes.link(
             linked, whole_documents=entry is not None and self.workspace.store.column(entry) is Column.INDEX
         )

@@ -73,9 +73,14 @@ class Tools:
             await self.screen.open(AdoptionDialog(self.screen, orphans[0]))
 
     async def show_problems(self) -> None:
+        from memtend.agents.inbox import Inbox
         from tui.app.dialogs.base import Reader
         from widgets.paragraphs import labelled, say
 
-        problems = [*self._problems(), *self.workspace.history.problems]
+        workspace = self.workspace
+        inbox = Inbox(workspace.project)
+        inbox.pending()
+        others = (*workspace.history.problems, workspace.conversations.problem, *inbox.problems)
+        problems = [*self._problems(), *map(str, filter(None, others))]
         lines = [labelled("!", 2, self.workspace.shown(problem), style="caution") for problem in problems]
         await self.screen.open(Reader(self.screen, _("Problems"), lines or [say(_("Nothing was skipped."))]))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class FirstStepScreen(Browser[Suggestion]):
     name_text = N_("First step")
     purpose = N_("give the facts that keep changing one place each")
-    empty_text = N_("That is all for now. Add facts to state as you meet them.")
+    empty_text = N_("No fact outside state/ has changed lately. Add facts to state as you meet them.")
 
     def __init__(self, main: "MainScreen") -> None:
         super().__init__(main)

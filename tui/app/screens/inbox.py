@@ -55,6 +55,11 @@ class InboxScreen(Browser[Proposal]):
             rows += [Divider(file, "muted", self.shown(by)), *proposals]
         return rows
 
+    def take(self, rows: Sequence[Proposal | Divider]) -> None:
+        super().take(rows)
+        if self.inbox.problems:
+            self.say(str(self.inbox.problems[0]), "caution")
+
     def hear(self, news: News) -> None:
         if news == "facts" and self.workspace.standing.proposals != len(self.items):
             self.reload()

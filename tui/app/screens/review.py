@@ -15,8 +15,9 @@ from memtend.edits.pending import find_pending
 from memtend.history.model import Provenance
 from memtend.i18n import N_, _
 from memtend.review.model import Finding, SelfCheck
-from memtend.review.queue import ReviewItem, ReviewProgress, build_queue
+from memtend.review.queue import SKIPPED, ReviewItem, ReviewProgress, build_queue
 from memtend.store.model import Entry
+from memtend.text import shorten
 from tui.app import past
 from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines
 from tui.app.dialogs import committing
@@ -39,7 +40,7 @@ _OUTCOMES = {
     "invalidate": N_("marked invalid"),
     "remove": N_("removed"),
     "answer": N_("answered"),
-    "skip": N_("skipped"),
+    SKIPPED: N_("skipped"),
     "other": N_("changed"),
 }
 
@@ -54,7 +55,7 @@ class ReviewScreen(Browser[ReviewItem]):
         super().__init__(main)
         self.evidence = TextView(id="evidence")
         self.progress = ReviewProgress(self.project, self.mode)
-        self.outcomes: dict[str, str] = {}
+        self.outcomes = self.progress.outcomes
         self._decided: list[list[str]] = []
         """The ids of each written decision, so that undo can reopen them."""
         self._traced: tuple[str, Provenance, SelfCheck] | None = None
@@ -94,7 +95,6 @@ class ReviewScreen(Browser[ReviewItem]):
     def take(self, rows: Sequence[ReviewItem | Divider]) -> None:
         super().take(rows)
         if self.progress.resumed:
-            self.outcomes = dict(self.progress.outcomes)
             self.say(_("Resuming where you stopped."))
             self._advance(start=0)
 
@@ -134,8 +134,9 @@ class ReviewScreen(Browser[ReviewItem]):
             ("✓", "good") if outcome else LEVEL_SIGNS[item.findings[0].level] if item.findings else (" ", "")
         )
         tail = safe(_(_OUTCOMES.get(outcome, _OUTCOMES["other"])), "good") if outcome else None
-        title = safe(self.shown(item.entry.title)[:300], "muted" if outcome else "")
-        return Paragraph(title, safe(f"{'–' if outcome == 'skip' else sign} ", style), tail=tail)
+        words = shorten(self.shown(item.entry.title), 70)
+        title = joined((words, "muted" if outcome else ""), (f"  {self.shown(item.why)}", "faint"))
+        return Paragraph(title, safe(f"{'–' if outcome == SKIPPED else sign} ", style), tail=tail)
 
     def show_current(self, *, keep_place: bool) -> None:
         item = self.list.current
@@ -189,7 +190,7 @@ class ReviewScreen(Browser[ReviewItem]):
 
     async def _skip(self) -> None:
         self._record(
-            [item.entry.id for item in self.list.targets if item.entry.id not in self.outcomes], "skip"
+            [item.entry.id for item in self.list.targets if item.entry.id not in self.outcomes], SKIPPED
         )
         await self._finish_if_done()
 
@@ -204,15 +205,12 @@ class ReviewScreen(Browser[ReviewItem]):
                 self.app.call_later(self.perform, self._finish_if_done)
 
     def _record(self, ids: list[str], outcome: str) -> None:
-        for entry_id in ids:
-            self.outcomes[entry_id] = outcome
-            self.progress.record(entry_id, outcome)
+        self.progress.record_all(ids, outcome)
         self.list.clear_selection()
         self._advance(self.list.cursor + 1)
 
     def _reopen(self) -> None:
         for entry_id in self._decided.pop() if self._decided else ():
-            self.outcomes.pop(entry_id, None)
             self.progress.reopen(entry_id)
             self.list.move_to(self.list.index_of(entry_id) or 0)
         self.draw()
@@ -239,7 +237,7 @@ class ReviewScreen(Browser[ReviewItem]):
         """Sum up, and offer one commit. A review with entries left can be resumed."""
         left = sum(map(self._is_open, self.list.items))
         if not left and self.loaded.is_set():
-            self.progress.finish()
+            await asyncio.to_thread(self.progress.finish)
         await self.close()
         if not self.outcomes:
             return
