@@ -5,6 +5,7 @@ A script is a list of directives, each followed by its text. `{-12}` is the date
     @person KEY Name <email>
     @commit DAYS_AGO KEY[+agent]    the text is the message; KEY `-` leaves the changes uncommitted
     @ask, @reply                    the conversation in which the agent made the commit's changes
+    @read PATH...                   what the agent opened in that conversation
     @add PATH                       appends the text, creating the file if need be
     @change PATH                    replaces the lines starting with "-" by those starting with "+"
     @remove PATH, @rename OLD NEW
@@ -45,6 +46,7 @@ class Step:
     message: str
     edits: list[Edit] = field(default_factory=list)
     ask: str = ""
+    reads: list[str] = field(default_factory=list)
     reply: str = ""
 
 
@@ -63,6 +65,8 @@ def read_story(language: str, today: date) -> list[Step]:
             hour = time(10 + int(days) % 7, int(days) * 17 % 60)
             when = datetime.combine(today - timedelta(int(days)), hour).astimezone()
             steps.append(Step(when, people.get(key), bool(agent), text.strip()))
+        elif name == "read":
+            steps[-1].reads += argument.split()
         elif name in ("ask", "reply"):
             setattr(steps[-1], name, text.strip())
         else:

@@ -35,11 +35,12 @@ def write_demo_conversations(
 
 def _records(step: Step, root: Path, session: uuid.UUID) -> list[dict[str, Any]]:
     messages: list[dict[str, Any]] = [{"role": "user", "content": step.ask}]
-    for number, edit in enumerate(step.edits):
-        if edit.after is not None:
-            call = {"type": "tool_use", "id": f"toolu_{session.hex[:12]}{number}", **_tool_call(edit, root)}
-            result = {"type": "tool_result", "tool_use_id": call["id"], "content": "ok"}
-            messages += [_from_agent(call), {"role": "user", "content": [result]}]
+    reads = [({"name": "Read", "input": {"file_path": str(root / path)}}, "ok") for path in step.reads]
+    writes = [_write(edit, root) for edit in step.edits if edit.after is not None]
+    for number, (tool, output) in enumerate([*reads, *writes]):
+        call = {"type": "tool_use", "id": f"toolu_{session.hex[:12]}{number}", **tool}
+        result = {"type": "tool_result", "tool_use_id": call["id"], "content": output}
+        messages += [_from_agent(call), {"role": "user", "content": [result]}]
     messages.append(_from_agent({"type": "text", "text": step.reply}))
     ids = [str(uuid.uuid5(session, str(number))) for number in range(len(messages))]
     start = step.when.astimezone(UTC) - timedelta(minutes=20)
@@ -66,14 +67,14 @@ def _from_agent(block: dict[str, Any]) -> dict[str, Any]:
     return {"role": "assistant", "model": _MODEL, "content": [block]}
 
 
-def _tool_call(edit: Edit, root: Path) -> dict[str, Any]:
+def _write(edit: Edit, root: Path) -> tuple[dict[str, Any], str]:
+    """The tool call that makes an edit, and its result."""
     path, before, after = str(root / edit.path), edit.before, edit.after or ""
     if before is None:
-        return {"name": "Write", "input": {"file_path": path, "content": after}}
+        call = {"name": "Write", "input": {"file_path": path, "content": after}}
+        return call, f"File created successfully at: {path}"
     # Like the agent, quote from the last line that stays.
     shared = Prefix.similarity(before, after)
     start = before.rfind("\n", 0, max(before.rfind("\n", 0, shared), 0)) + 1
-    return {
-        "name": "Edit",
-        "input": {"file_path": path, "old_string": before[start:], "new_string": after[start:]},
-    }
+    strings = {"old_string": before[start:], "new_string": after[start:]}
+    return {"name": "Edit", "input": {"file_path": path, **strings}}, f"The file {path} has been updated."

@@ -11,7 +11,7 @@ from memtend.edits.draft import Draft, curated
 from memtend.edits.pin import plan_pin
 from memtend.edits.placing import counterpart, open_target, place, portable, refuse_log, relinked
 from memtend.edits.plan import Plan
-from memtend.edits.rewording import choose_column
+from memtend.edits.rewording import ANSWER_RECORD, choose_column
 from memtend.edits.splicing import describe
 from memtend.edits.wording import detached
 from memtend.errors import BadInputError, RefusedError
@@ -23,6 +23,7 @@ from memtend.store.links import links_in
 from memtend.store.model import Column, Document, Entry, outermost
 from memtend.store.outline import Kind
 from memtend.store.splice import Splice
+from memtend.store.store import COLUMN_RECORD
 
 __all__ = ["plan_move", "plan_pin", "plan_reclassify"]
 
@@ -58,7 +59,8 @@ def move(draft: Draft, entries: Sequence[Entry], target: Document) -> list[Entry
         moved.append(place(draft, target, text, entry, same_heading[-1] if same_heading else None))
         if entry.parent is None and moved[-1].wording_hash != entry.wording_hash:
             for record in draft.store.ledger.about(entry):
-                draft.decide(record.type, moved[-1], record.data)
+                if record.type in (ANSWER_RECORD, COLUMN_RECORD):
+                    draft.decide(record.type, moved[-1], record.data)
     draft.remove(entries)
     return moved
 

@@ -1,10 +1,8 @@
 """Overwriting a fact, amending a rule, or editing an index line."""
 
-import re
-from datetime import date
-
 from memtend.edits.draft import Draft, curated, refuse_invalid
 from memtend.edits.plan import Plan
+from memtend.edits.renewing import drop_stale_expiry, watch_anew
 from memtend.edits.rewording import ANSWERS, reword, source_note, write_fields
 from memtend.edits.splicing import caption, required
 from memtend.edits.topics import update_summaries
@@ -13,14 +11,8 @@ from memtend.i18n import _
 from memtend.project import Project
 from memtend.store.columns import is_index_line
 from memtend.store.fields import LABELS
-from memtend.store.layouts import date_in
 from memtend.store.model import Column, Entry
 from memtend.store.outline import Kind
-from memtend.store.splice import Splice
-from memtend.text import HAN, fold
-
-_VALUE = re.compile(rf"[^\W{HAN}]+(?:[./-][^\W{HAN}]+)*|(?=([{HAN}]{{2}}))")
-_QUOTED = re.compile(r"`([^`]+)`")
 
 
 def editable_text(entry: Entry) -> str:
@@ -40,12 +32,13 @@ def plan_overwrite(
     column = project.store.column(entry)
     draft = Draft(project)
     reword(draft, entry, text, keep=ANSWERS if column is Column.STATE else tuple(LABELS))
-    _drop_stale_expiry(draft, entry, is_fact=column is Column.STATE)
+    drop_stale_expiry(draft, entry.top)
     answers = {"source": source.strip(), "expires": (expires or "").strip()}
     own = {name: value for name, value in answers.items() if name in draft.entry(entry).fields}
     write_fields(draft, entry, own)
     if not _is_field(entry):
         write_fields(draft, entry.top, {name: answers[name] for name in answers if name not in own})
+    watch_anew(draft, entry.top)
     if entry.top.kind is Kind.TOPIC:
         update_summaries(draft, entry.top, is_fact=column is Column.STATE)
     summary = {
@@ -60,26 +53,3 @@ def _is_field(part: Entry) -> bool:
     """Whether a part is its entry's source or expiry: the new text is then the answer."""
     fields = [field for name, field in part.top.fields.items() if name in ANSWERS] if part.parent else []
     return any(field.start < part.start < field.end for field in fields)
-
-
-def _drop_stale_expiry(draft: Draft, entry: Entry, *, is_fact: bool) -> None:
-    old, new = entry.top, draft.entry(entry.top)
-    expiry = new.fields.get("expires")
-    if expiry is None or "expires" not in old.fields or old.fields["expires"].value != expiry.value:
-        return
-    day = None if "`" in expiry.value else date_in(expiry.value)
-    gone = _values(old.statement) - _values(new.statement)
-    # In a condition, only the quoted path and text can hold the old value: the rest is its grammar.
-    named = _values(" ".join(_QUOTED.findall(expiry.value)))
-    named |= {value for value in _values(expiry.value) if not value.isalpha() and not day}
-    pins_a_value = is_fact and len(_QUOTED.findall(expiry.value)) > 1 and any(map(_has_digit, gone))
-    if (day and day <= date.today()) or gone & named or pins_a_value:
-        draft.splice(new.document, [Splice(expiry.start, expiry.end)], [new])
-
-
-def _values(text: str) -> set[str]:
-    return {match[0] or match[1] for match in _VALUE.finditer(fold(text))}
-
-
-def _has_digit(value: str) -> bool:
-    return any(map(str.isdigit, value))

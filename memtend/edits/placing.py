@@ -52,11 +52,10 @@ def open_target(store: Store, to: str) -> Document:
     except BadInputError as problem:
         if problem.code != "not_memory":
             raise
-    in_memory_folder = scope.root / memory_folder(store) / to
-    if "/" not in to or to.split("/")[0].lower() in (
-        name for pair in _FOLDER_NAMES.values() for name in pair
-    ):
-        paths.append(in_memory_folder)
+    first = to.split("/")[0].lower()
+    is_inner = "/" not in to or any(first in names for names in _FOLDER_NAMES.values())
+    if is_inner and not any(map(os.path.exists, paths)):
+        paths.append(scope.root / memory_folder(store) / to)
     places = (path for path in paths if scope.place_of(Path(os.path.abspath(path))))
     return open_destination(store, next(places, paths[0]))
 

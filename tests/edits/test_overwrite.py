@@ -68,15 +68,27 @@ def test_the_file_keeps_its_form(folder, encoding, bom, end):
     [
         ("when `app.py` no longer contains `PORT = 80`", False),
         ("when port 80 is closed", False),
+        ("when `app.py` contains `serve`", False),
+        ("when `app.py` is gone", True),
         ("2020-01-01", False),
         ("2999-01-01", True),
         ("when `app.py` changes", True),
     ],
 )
-def test_an_expiry_stays_unless_it_is_about_the_old_value(folder, expiry, stays):
+def test_an_expiry_stays_unless_it_is_met_or_about_the_old_value(folder, expiry, stays):
+    folder.write("app.py", "serve(PORT = 80)")
     before = f"- Port 80\n  - why: 80 was free\n  - source: wiki\n  - expires: {expiry}\n"
     after = overwrite(folder, FACTS, before, 1, "Port 90")
     assert after == "- Port 90\n  - source: chat\n" + f"  - expires: {expiry}\n" * stays
+
+
+def test_a_watched_file_counts_as_seen(repo):
+    fact = "- Port 80\n  - source: wiki\n  - expires: when `app.py` changes\n"
+    repo.commit(files={FACTS: fact, "app.py": "80"})
+    repo.commit(files={"app.py": "90"})
+    assert repo.run("check").status == 1
+    overwrite(repo, FACTS, fact, 1, "Port 90")
+    assert repo.run("check").status == 0
 
 
 def test_an_amended_rule_keeps_its_trigger_and_incident(folder):
