@@ -26,6 +26,8 @@ _SECTION = struct.Struct("<II")
 _TRACES_PER_SECTION = 2000
 _MARSHAL_WITHOUT_REFERENCES = 2
 
+MOST_TWINS = 200
+"""Of a wording that is written again and again, no more traces than this are looked at."""
 NONE = -1
 EXCUSED = -2
 """As an heir: it went on purpose, or with its branch."""
@@ -59,6 +61,8 @@ class Trace:
     """The trace that this one was made from."""
     confidence: str = Confidence.EXACT.value
     change: str = ""
+    merged: tuple[int, ...] = ()
+    """Other traces that went into it."""
     ended: int = NONE
     last_blob: str = ""
     """The last version of the file that held it."""

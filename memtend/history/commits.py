@@ -46,6 +46,9 @@ class Commits:
         file = plain / "shallow" if plain.is_dir() else self._git.path("shallow")
         return frozenset(file.read_text("ascii", "replace").split()) if file.is_file() else frozenset()
 
+    def __contains__(self, commit: str) -> bool:
+        return commit in self._known
+
     def __getitem__(self, commit: str) -> Commit:
         if commit not in self._known:
             self.read([commit])

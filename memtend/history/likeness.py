@@ -11,6 +11,8 @@ from memtend.history.terms import Overlap, Scale, Terms, latin, terms_of, words_
 from memtend.i18n import N_
 from memtend.text import fold
 
+DISTINCT_WORDS = 4
+"""Fewer words than this are written again and again without being copied."""
 CHANGES = {
     "same": N_("reformatted"),
     "reworded": N_("reworded"),
@@ -47,7 +49,7 @@ class Text:
 
     @cached_property
     def is_chinese(self) -> bool:
-        return len(self.terms) - len(latin(self.terms)) >= 2
+        return not self.statement.isascii() and len(self.terms) - len(latin(self.terms)) >= 2
 
 
 class Verdict(NamedTuple):
@@ -88,13 +90,16 @@ def _is_scattered(new: Text, old: Text, overlap: Overlap) -> bool:
 
 def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdict | None:
     """For an older text that went in the same revision, which is evidence in itself."""
+    is_short = min(len(new.terms), len(old.terms)) < 8
+    if not is_short and len(new.terms & old.terms) < 3 and not (same_place and new.label == old.label != ""):
+        return None
     overlap = compare(scale, new, old)
     shared, cover, kept, alike = overlap
     words, score = overlap.words, _score(overlap)
     gone, come = old.terms - shared, new.terms - shared
-    is_small_swap = 0 < words_in(come) <= 3 and 0 < words_in(gone) <= 3
     if same_place and new.label and new.label == old.label:
-        is_short = max(words_in(come), words_in(gone)) <= 5
+        changed = max(words_in(come), words_in(gone))
+        is_small_swap, is_short = come and gone and changed <= 3, changed <= 5
         if is_short or alike >= 0.2 or kept >= 0.5:
             change = "value" if is_small_swap else _change(overlap)
             return Verdict(
@@ -153,8 +158,10 @@ def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
         return None
     chinese, english = (new, old) if new.is_chinese else (old, new)
     shared = chinese.terms & english.terms
+    if scale.weigh(shared) <= scale.weigh(latin(chinese.terms)) / 2:
+        return None
     names = latin(chinese.terms) | terms_of(" ".join(_NAMES.findall(english.statement)))
-    share = scale.weigh(shared) / scale.weigh(names) if shared else 0
+    share = scale.weigh(shared) / scale.weigh(names)
     if share < 0.6 or not 0.3 < words_in(chinese.terms) / words_in(english.terms) < 3.5:
         return None
     return Verdict(

@@ -67,8 +67,6 @@ class Update:
         return self._project.private.cache / CACHE_PATTERN.replace("*", opened)
 
     def run(self, archive: Archive | None, progress: Progress) -> Archive:
-        journal = Journal(self._project)
-        operations = [operation for operation in journal.operations() if operation.finished]
         shallow, withheld = self._commits.shallow if self._head else frozenset(), read_withheld(self._project)
         archive = archive or Archive.load(self._cache)
         is_usable = archive is not None and (archive.shallow, archive.withheld) == (shallow, withheld)
@@ -77,8 +75,7 @@ class Update:
             archive = Archive(shallow=shallow, withheld=withheld)
             news = self._news(archive)
         commits, snapshots = news or ([], [])
-        operations = [operation for operation in operations if operation.id not in archive.operations]
-        read_intent(archive, journal, operations)
+        has_operations = read_intent(archive, Journal(self._project))
         tracer = Tracer(archive, self._read)
         self._trace(archive, tracer, commits, snapshots, progress)
         archive.head = self._head
@@ -86,7 +83,7 @@ class Update:
             self.problems.append(
                 _("Git is missing some objects, so origins may be older than shown. Run “git fsck”.")
             )
-        elif commits or snapshots or operations:
+        elif commits or snapshots or has_operations:
             with contextlib.suppress(OSError):
                 self._project.private.ensure_cache()
                 archive.save(self._cache)

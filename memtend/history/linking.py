@@ -5,26 +5,24 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from memtend.history import likeness
-from memtend.history.archive import EXCUSED, NONE, Archive
+from memtend.history.archive import EXCUSED, MOST_TWINS, NONE, Archive
 from memtend.history.intent import REPLACING
-from memtend.history.likeness import Text, Verdict
+from memtend.history.likeness import DISTINCT_WORDS, Text, Verdict
 from memtend.history.model import Confidence
 from memtend.history.terms import Scale, TermIndex, words_in
 from memtend.store.outline import Kind
 
 _SAME = Verdict(1, Confidence.EXACT, "same")
 _CANDIDATES = 8
-_MOST_TWINS = 200
-# Fewer words than this are written again and again without being copied.
-_DISTINCT_WORDS = 4
 _GOOD_ENOUGH = 0.6
+_LONGER_THAN_TEMPLATES = 25
 _NEARLY_AS_GOOD = 0.12
 
 
 class Linker:
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
-        self.text = lru_cache(1500)(self._text)
+        self._text_of = lru_cache(1500)(lambda first: Text(archive.traces[first].statement))
         self._scale = Scale(archive.index, 0)
 
     def scale(self, size: int) -> Scale:
@@ -35,8 +33,8 @@ class Linker:
             self._scale = Scale(self.archive.index, size)
         return self._scale
 
-    def _text(self, number: int) -> Text:
-        return Text(self.archive.traces[number].statement)
+    def text(self, number: int) -> Text:
+        return self._text_of(self.archive.twins(number)[0])
 
     def link(
         self,
@@ -73,6 +71,8 @@ class _Matching:
         self._archive, self._traces, self._text = linker.archive, linker.archive.traces, linker.text
         self._scale = linker.scale(first_new)
         self._new, self._old, self._is_log, self._first_new = new, dict.fromkeys(old), is_log, first_new
+        self._near: tuple[Text | None, list[int]] = None, []
+        self._lookalikes: set[tuple[int, int]] = set()
         self._scores: dict[int, float] = {}
         self._takers: dict[int, list[int]] = defaultdict(list)
 
@@ -94,7 +94,8 @@ class _Matching:
         return labelled
 
     def find_sources(self, *, by_position: bool) -> None:
-        for number in [number for number in self._new if not self._link_certain(number)]:
+        unsure = [number for number in self._new if not self._link_certain(number)]
+        for number in sorted(unsure, key=lambda number: self._archive.twins(number)[0]):
             if options := list(self._options(number)):
                 self._set(number, *self._choose(options))
         for source in list(self._takers):
@@ -110,7 +111,7 @@ class _Matching:
     def _link_certain(self, number: int) -> bool:
         """Link by what memtend did, by equal wording, or as the same topic file."""
         trace, traces = self._traces[number], self._traces
-        twins = [twin for twin in self._archive.twins(number)[:_MOST_TWINS] if twin < self._first_new]
+        twins = [twin for twin in self._archive.twins(number)[:MOST_TWINS] if twin < self._first_new]
         if removed := [twin for twin in twins if twin in self._old]:
             source = max(removed, key=lambda twin: (twin not in self._takers, self._nearness(number, twin)))
             if source not in self._takers or self._is_distinct(number):
@@ -140,7 +141,7 @@ class _Matching:
         return one.file == two.file, one.key == two.key, one.heading == two.heading
 
     def _is_distinct(self, number: int) -> bool:
-        return words_in(self._text(number).terms) >= _DISTINCT_WORDS
+        return words_in(self._text(number).terms) >= DISTINCT_WORDS
 
     def _may_be_copy(self, number: int, twin: int) -> bool:
         trace, other = self._traces[number], self._traces[twin]
@@ -175,7 +176,7 @@ class _Matching:
             )
             if verdict:
                 rewrites.append((old, verdict._replace(score=verdict.score + 0.05 + 0.05 * same_place)))
-        if self._is_log or any(verdict.score >= 0.9 for _old, verdict in rewrites):
+        if self._is_log or any(self._is_plain(text, self._text(old), verdict) for old, verdict in rewrites):
             yield from rewrites
             return
         others = self._earlier_candidates(text)
@@ -183,8 +184,10 @@ class _Matching:
         for old, verdict in rewrites:
             if not self._is_template(number, verdict, siblings):
                 yield old, verdict
-            elif verdict.score >= _GOOD_ENOUGH:
+            elif verdict.shared in (text.terms, self._text(old).terms):
                 yield old, verdict._replace(confidence=Confidence.POSSIBLE)
+            else:
+                self._lookalikes.add((number, old))
         if any(verdict.score >= _GOOD_ENOUGH + 0.1 for _old, verdict in rewrites):
             return
         for other in others:
@@ -194,6 +197,13 @@ class _Matching:
                 if verdict and not self._is_template(number, verdict, siblings):
                     yield other, verdict
 
+    @staticmethod
+    def _is_plain(new: Text, old: Text, verdict: Verdict) -> bool:
+        """So clearly a rewrite that there is no need to look further."""
+        only_grew_or_shrank = len(verdict.shared) in (len(new.terms), len(old.terms))
+        is_long = len(verdict.shared) > _LONGER_THAN_TEMPLATES
+        return verdict.score >= (_GOOD_ENOUGH + 0.1 if only_grew_or_shrank or is_long else 0.95)
+
     def _removed_candidates(self, number: int) -> Sequence[int]:
         if len(self._old) <= _CANDIDATES // 2:
             return list(self._old)
@@ -202,22 +212,25 @@ class _Matching:
         near = self._old_index.near(text.terms, _CANDIDATES, share=0.1)
         return list(dict.fromkeys([*near, *namesakes[:2]]))
 
-    def _earlier_candidates(self, text: Text, share: float = 0.22) -> list[int]:
+    def _earlier_candidates(self, text: Text) -> list[int]:
         """Long texts share terms with everything, so half of the places go to those of a like size."""
-        near = self._archive.index.near(text.terms, 5 * _CANDIDATES, share=share)
+        # The same text is often written to several files at once.
+        if self._near[0] is not text:
+            self._near = text, self._archive.index.near(text.terms, 5 * _CANDIDATES)
+        near = self._near[1]
         short = [first for first in near if len(self._traces[first].source) < 3 * len(text.statement) + 40]
         half = _CANDIDATES // 2
         return [self._best_twin(first) for first in dict.fromkeys(near[:half] + short[:half])]
 
     def _best_twin(self, first: int) -> int:
         """Of the traces with one wording: one that went just now, else a living one, else the last."""
-        twins = [twin for twin in self._archive.twins(first)[:_MOST_TWINS] if twin < self._first_new]
+        twins = [twin for twin in self._archive.twins(first)[:MOST_TWINS] if twin < self._first_new]
         return max(twins, key=lambda twin: (twin in self._old, self._traces[twin].ended == NONE, twin))
 
     def _is_sibling(self, number: int, other: int) -> bool:
         """Whether `other`, or a later version of it, still stands in the same file."""
         trace = self._traces[other]
-        for _step in range(_MOST_TWINS):
+        for _step in range(MOST_TWINS):
             if trace.ended == NONE or trace.heir < 0:
                 break
             trace = self._traces[trace.heir]
@@ -293,38 +306,22 @@ class _Matching:
         for number in orphans:
             trace = self._traces[number]
             trace.heir = max(self._heirs(number, written), default=(0, NONE))[1]
+            if trace.heir not in self._scores:
+                continue
             heir = self._traces[trace.heir]
-            is_merge = (
-                trace.heir in self._scores and heir.earlier in self._old and heir.earlier != trace.parent
-            )
-            if (
-                is_merge
-                and heir.confidence != Confidence.EXACT
-                and self._traces[heir.earlier].parent != number
-            ):
+            is_own_part = heir.earlier == trace.parent or self._traces[heir.earlier].parent == number
+            if heir.earlier in self._old and heir.confidence != Confidence.EXACT and not is_own_part:
                 heir.change = "merged"
+                heir.merged += (number,)
 
     def _heirs(self, number: int, written: TermIndex) -> Iterator[tuple[float, int]]:
-        trace, text = self._traces[number], self._text(number)
-        for twin in self._archive.twins(number)[-_MOST_TWINS:]:
-            if self._traces[twin].ended == NONE and (
-                twin >= self._first_new or self._stands_in(twin, number)
-            ):
+        for twin in self._archive.twins(number)[-MOST_TWINS:]:
+            if twin >= self._first_new:
                 yield 2, twin
-        for other in written.near(text.terms, _CANDIDATES):
-            if share := likeness.carries_on(self._scale, self._text(other), text, written_now=True):
-                if not self._is_log or self._traces[other].earlier == NONE or share >= 0.8:
-                    yield share + 0.1, other
-        for other in () if self._is_log else self._earlier_candidates(text, share=0.4):
-            if self._traces[other].ended == NONE and self._stands_in(other, number):
-                share = likeness.carries_on(self._scale, self._text(other), text, written_now=False)
-                # A neighbour that merely resembles it is no heir, unless both came from one entry.
-                is_kin = trace.earlier != NONE and trace.earlier in self._archive.ancestry(other)
-                if share and (is_kin or share >= 0.9 or self._traces[other].file != trace.file):
-                    yield share, other
-
-    def _stands_in(self, other: int, number: int) -> bool:
-        same_file = self._traces[other].file == self._traces[number].file
-        if self._archive.is_log(self._traces[other]):
-            return self._is_log and same_file
-        return same_file or self._is_distinct(number)
+        text = self._text(number)
+        for other in written.near(
+            text.terms, _CANDIDATES // 2, lambda n: (n, number) not in self._lookalikes, 0.3
+        ):
+            share = likeness.carries_on(self._scale, self._text(other), text, written_now=True)
+            if share and (not self._is_log or self._traces[other].earlier == NONE or share >= 0.8):
+                yield share, other

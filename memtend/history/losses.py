@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memtend.history.archive import EXCUSED, NONE, Deletion, Trace
 from memtend.history.model import Fate, Lost, Outcome, Rewrite
+from memtend.history.stand_ins import stand_ins
 from memtend.history.timeline import Timeline
 from memtend.history.units import text_of
 from memtend.store.marks import MARK
@@ -35,6 +36,7 @@ class Losses:
         self._archive = timeline.archive
         self._traces = timeline.archive.traces
         self._deleted = deleted
+        self._heir = lru_cache(None)(self._find_heir)
         self._kept = lru_cache(None)(self._as_kept)
 
     @cached_property
@@ -64,9 +66,11 @@ class Losses:
             for name, path in paths.items()
         }
 
-    def _heir(self, trace: Trace) -> Trace | None:
-        heir = self._traces[trace.heir] if trace.heir >= 0 else None
-        return None if heir is None or self._timeline.is_rejected(heir, trace) else heir
+    def _find_heir(self, number: int) -> Trace | None:
+        trace = self._traces[number]
+        found = [trace.heir] if trace.heir >= 0 else stand_ins(self._timeline, number)
+        heirs = (self._traces[heir] for heir in found)
+        return next((heir for heir in heirs if not self._timeline.is_rejected(heir, trace)), None)
 
     def _was_given_up(self, trace: Trace) -> bool:
         """A person removed it through memtend, or had marked it invalid."""
@@ -77,7 +81,7 @@ class Losses:
 
     def _is_missing(self, number: int) -> bool:
         trace = self._traces[number]
-        if trace.ended == NONE or self._heir(trace) or self._was_given_up(trace):
+        if trace.ended == NONE or self._was_given_up(trace) or self._heir(number):
             return False
         # An entry whose parts live on is not gone; those of them that did go are listed instead.
         return all(map(self._is_missing, self._children.get(number, ()))) and any(
@@ -116,8 +120,8 @@ class Losses:
 
     def was_renamed(self, place: tuple[int, str]) -> bool:
         """Most of it went on elsewhere, so bringing the file back would double that."""
-        ended = [self._traces[number] for number in self._ended[place] if self._traces[number].parent == NONE]
-        return 2 * sum(self._heir(trace) is not None for trace in ended) > len(ended)
+        ended = [number for number in self._ended[place] if self._traces[number].parent == NONE]
+        return 2 * sum(self._heir(number) is not None for number in ended) > len(ended)
 
     @cached_property
     def _ended(self) -> dict[tuple[int, str], list[int]]:
@@ -175,7 +179,7 @@ class Losses:
     def _changed(self, ended: list[int]) -> Iterator[Outcome]:
         for number in sorted(ended, key=lambda number: self._traces[number].last_line):
             trace = self._traces[number]
-            heir, before = self._heir(trace), text_of(trace.source)
+            heir, before = self._heir(number), text_of(trace.source)
             if number in self._missing:
                 yield Outcome(Fate.DROPPED, before, "", self._missing[number].lost)
             elif trace.parent != NONE or self._was_given_up(trace):

@@ -157,15 +157,15 @@ class _Restorer:
             depth = _column(parent) + len(indent[0]) if indent else 0
             gap = "\n" if indent and entry.kind is Kind.ITEM else "\n\n"
             places.append((_insertion(target, parent.end, gap + self._markdown(depth, alone=True)), parent))
+        if entry.kind is Kind.SECTION and (first := next(iter(target.entries), None)):
+            # What replaced a log came after it.
+            places.append((self._beside(self._first_newer(target, first), after=False), None))
         if heading:
             under = [peer for peer in target.entries if peer.headings[-1:] == entry.headings[-1:]]
             if under and self._fits_beside(under[-1]):
                 places.append((self._beside(under[-1], after=True), None))
             end = under[-1].end if under else heading.end
             places.append((_insertion(target, end, "\n\n" + self._markdown(0, alone=True)), None))
-        if entry.kind is Kind.SECTION and (first := next(iter(target.entries), None)):
-            # What replaced a log came after it.
-            places.append((self._beside(self._first_newer(target, first), after=False), None))
         return places
 
     def _first_newer(self, target: Document, first: Entry) -> Entry:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate, islice
+from operator import concat
 from typing import NamedTuple
 
 from memtend.text import HAN, fold
@@ -15,8 +16,9 @@ from memtend.text import HAN, fold
 Terms = frozenset[str]
 
 _UNSPACED = HAN + "\u3040-\u30ff"
-_WORD = re.compile(rf"\d+(?:\.\d+)+|[^\W{_UNSPACED}]+")
-_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_WORD = re.compile(r"\w+(?:(?<=[0-9])\.[0-9]\w*)*")
+_NEEDS_FOLDING = re.compile("[\u0300-\u036f\u1100-\u11ff\u3099\u309a０-９Ａ-Ｚａ-ｚｦ-ﾟ]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ing|ed|es|e|(?<!s)s|y)\Z")
 _CLAUSE_END = re.compile(r"\n(?=\s*(?:[-*+|#\n]|\d+[.)]))|[。；;]|\. ")
 _FILLERS = frozenset(
@@ -40,21 +42,29 @@ _FIRST_UNSPACED = "\u3040"
 
 @lru_cache(10_000)
 def _stem(word: str) -> str:
-    return "" if word in _FILLERS else _ENDING.sub("", word)
+    if word in _FILLERS:
+        return ""
+    return _ENDING.sub("", word) if word[-1] in "sgdey" else word
+
+
+def folded(text: str) -> str:
+    """Like `fold`, but for punctuation. That is several times faster on Chinese."""
+    return text.casefold() if text.isascii() or not _NEEDS_FOLDING.search(text) else fold(text)
 
 
 def terms_of(text: str) -> Terms:
-    text = fold(text)
-    terms = set(map(_stem, _WORD.findall(text)))
+    text = folded(text)
+    pieces = [text] if text.isascii() else _UNSPACED_RUN.split(text)
+    terms = set(map(_stem, _WORD.findall(" ".join(pieces[::2]))))
+    for run in pieces[1::2]:
+        terms.update(map(concat, run, run[1:]))
     terms.discard("")
-    if not text.isascii():
-        terms.update(_PAIR.findall(text))
     return frozenset(terms)
 
 
 def words_in(terms: Terms) -> float:
     """About how many words these terms make."""
-    words = len(latin(terms))
+    words = sum(map(_FIRST_UNSPACED.__gt__, terms))
     return words + (len(terms) - words) * _PAIR_WEIGHT
 
 
@@ -101,9 +111,12 @@ class TermIndex:
         least = max(min(2, len(terms) - 2, len(rarer)), share * (len(terms) - len(lists) + len(rarer)))
         if len(rarer) < least:
             return []
-        hits = Counter(memoryview(b"".join(rarer)).cast("I"))
-        if max(hits.values(), default=0) < least:
+        # Most texts are like no other, and the shorter lists are enough to tell.
+        longest = max(0, math.ceil(least) - 3)
+        hits = Counter(memoryview(b"".join(rarer[: len(rarer) - longest])).cast("I"))
+        if max(hits.values(), default=0) + longest < least:
             return []
+        hits.update(memoryview(b"".join(rarer[len(rarer) - longest :])).cast("I"))
         ranked = sorted([(count, number) for number, count in hits.items() if count >= least], reverse=True)
         numbers = (number for _count, number in ranked)
         return list(islice(filter(accept, numbers) if accept else numbers, limit))

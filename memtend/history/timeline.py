@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from memtend.history.likeness import CHANGES
 from memtend.history.model import Confidence, Revision, Step, Version, Via
 from memtend.history.patches import Row, format_patch
 from memtend.history.snapshots import State
-from memtend.history.terms import Scale, terms_of
+from memtend.history.terms import Overlap, Scale, terms_of
 from memtend.history.units import digest_of, is_followed, statement_of, text_of, wording_of
 from memtend.i18n import _
 from memtend.lines import hunks
@@ -28,6 +28,8 @@ WORKTREE = Revision(Via.WORKTREE)
 _STRENGTH = [Confidence.POSSIBLE, Confidence.LIKELY, Confidence.EXACT]
 _NEW_WORDS = ("replaced", "translated", "value")
 """Changes after which an entry need not resemble what it was."""
+# Asked for more revisions than this, the caller is going through them all.
+_READ_SINGLY = 12
 _DRIFTED = 0.3
 _STILL_SAID = 0.35
 _STILL_HELD = 0.65
@@ -57,28 +59,26 @@ class Timeline:
         self.commits = commits
         self.scale = Scale(archive.index, len(archive.traces))
         self._rejected = {str(record.data.get("link")) for record in store.ledger.of_type(REJECTED_LINK)}
+        self._terms = lru_cache(64)(terms_of)
+        self._revisions: dict[int, Revision] = {}
         self._by_digest: dict[str, dict[int, list[int]]] = {}
 
-    @cached_property
-    def _revisions(self) -> list[Revision]:
-        moments = self.archive.moments
-        self.commits.read(moment.id for moment in moments if moment.via == Via.COMMIT)
-        revisions = []
-        for via, name, time, boundary in moments:
+    def revision(self, moment: int) -> Revision:
+        if moment not in self._revisions:
+            via, name, time, boundary = self.archive.moments[moment]
             if via == Via.COMMIT:
+                if len(self._revisions) >= _READ_SINGLY and name not in self.commits:
+                    self.commits.read(other.id for other in self.archive.moments if other.via == Via.COMMIT)
                 revision = self.commits[name].revision
             else:
                 revision = Revision(
                     Via(via), date=datetime.fromtimestamp(time).astimezone() if time else None
                 )
-            revisions.append(replace(revision, boundary=True) if boundary else revision)
-        return revisions
-
-    def revision(self, moment: int) -> Revision:
+            self._revisions[moment] = replace(revision, boundary=True) if boundary else revision
         return self._revisions[moment]
 
     def written_in(self, trace: Trace) -> Revision:
-        revision = self._revisions[trace.born]
+        revision = self.revision(trace.born)
         if revision.commit and self.commits[revision.commit].note:
             lines = range(trace.line, trace.line + trace.source.count("\n") + 1)
             return self.commits[revision.commit].revision_for(trace.file, lines)
@@ -114,42 +114,40 @@ class Timeline:
         """Newest first. Empty if history has never seen the entry."""
         number = self.trace_of(entry)
         if number != NONE:
-            return self._while_it_holds(list(self._follow(number)))
+            return list(self._follow(number))
         return list(self._within(entry, self.links(entry.parent) if entry.parent else self._holders(entry)))
 
     def _follow(self, number: int) -> Iterator[Link]:
+        """Go back while the versions hold what the entry says. Several plausible steps can lead to another
+        rule, and the list that an entry was taken from may be older than the entry."""
         traces = self.archive.traces
-        newer = traces[number]
+        newer = said = traces[number]
+        held = 0.0
         yield Link(newer, Confidence.EXACT)
         while newer.earlier != NONE and not self.is_rejected(newer, traces[newer.earlier]):
             older = traces[newer.earlier]
+            if newer.change in _NEW_WORDS:
+                said, held = older, 0
+            elif older.wording != newer.wording and (held or older.earlier != NONE):
+                if held:
+                    sources = (traces[source] for source in (newer.earlier, *newer.merged))
+                    allowed = (source for source in sources if not self.is_rejected(newer, source))
+                    older = max(allowed, key=lambda source: self._overlap(said, source).cover)
+                overlap = self._overlap(said, older)
+                is_about_more = (
+                    overlap.kept < _STILL_SAID / 2 or max(overlap.kept, overlap.cover) < _STILL_SAID
+                )
+                if is_about_more and overlap.cover < _STILL_HELD * held:
+                    return
+                held = overlap.cover
             is_same = (older.file, older.digest) == (newer.file, newer.digest)
             # A snapshot that only saw the text sooner is no version of its own.
-            if not (
-                is_same and self.archive.is_commit(newer.born) and not self.archive.is_commit(older.born)
-            ):
+            if not is_same or self.archive.is_commit(older.born) or not self.archive.is_commit(newer.born):
                 yield Link(older, Confidence(newer.confidence))
             newer = older
 
-    def _while_it_holds(self, links: list[Link]) -> list[Link]:
-        """Stop before a version that lacks what the entry says: several plausible steps can lead to another
-        rule, and the list that an entry was taken from may be older than the entry."""
-        if len(links) < 3:
-            return links
-        said, held = terms_of(links[0].trace.statement), 0.0
-        for count, ((newer, _confidence), (older, _link)) in enumerate(pairwise(links), 1):
-            if older.wording == newer.wording:
-                continue
-            terms = terms_of(older.statement)
-            if newer.change in _NEW_WORDS:
-                said, held = terms, 0.0
-                continue
-            overlap = self.scale.overlap(said, terms)
-            is_about_more = overlap.kept < _STILL_SAID / 2 or max(overlap.kept, overlap.cover) < _STILL_SAID
-            if is_about_more and overlap.cover < _STILL_HELD * held:
-                return links[:count]
-            held = overlap.cover
-        return links
+    def _overlap(self, newer: Trace, older: Trace) -> Overlap:
+        return self.scale.overlap(self._terms(newer.statement), self._terms(older.statement))
 
     def _holders(self, entry: Entry) -> list[Link]:
         """For an entry that was cut differently here: the chain of the trace on its first line."""
@@ -183,6 +181,8 @@ class Timeline:
             return [
                 Version(WORKTREE, entry.file, entry.line, entry.text, diff, Confidence.EXACT, _("written"))
             ]
+        moments = (self.archive.moments[link.trace.born] for link in links)
+        self.commits.read(moment.id for moment in moments if moment.via == Via.COMMIT)
         traces: list[Trace | None] = [None, *(link.trace for link in links), None]
         return [
             Version(
@@ -199,7 +199,9 @@ class Timeline:
         ]
 
     def confidence(self, links: list[Link]) -> Confidence:
-        """Of the weakest link, and no more than `possible` if little is left of the first version."""
+        """Of the weakest link; only `possible` if history is cut off, or little of the origin is left."""
+        if links and self.revision(links[-1].trace.born).boundary:
+            return Confidence.POSSIBLE
         found = Confidence.EXACT
         for trace, confidence in links:
             found = (
@@ -208,7 +210,7 @@ class Timeline:
         if found is Confidence.LIKELY and not any(
             newer.trace.change in _NEW_WORDS for newer, _older in pairwise(links)
         ):
-            overlap = self.scale.overlap(*(terms_of(links[end].trace.statement) for end in (0, -1)))
+            overlap = self._overlap(links[0].trace, links[-1].trace)
             if len(links) > 2 and max(overlap.cover, overlap.kept) < _DRIFTED:
                 return Confidence.POSSIBLE
         return found

@@ -10,14 +10,14 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend.history.terms import folded
 from memtend.store.blocks import uniform
-from memtend.store.fields import read_fields
+from memtend.store.fields import LABELS, read_fields
 from memtend.store.frontmatter import read_front_matter
 from memtend.store.layouts import Place, Role
 from memtend.store.marks import without_marks
 from memtend.store.model import Document, Entry
 from memtend.store.outline import Kind
-from memtend.text import wording_hash
 
 _BEFORE_ITEM = re.compile(r"\n(?=#{1,6} |[-*+] \S|\d{1,2}[.)] \S)")
 _BEFORE_SECTION = re.compile(r"\n(?=## )")
@@ -27,7 +27,11 @@ _MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+")
 _MAY_END_SECTION = re.compile(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
 _LONE_HEADING = re.compile(r"#{1,6} [^\n\r]*\s*")
 _FILES_REMEMBERED = 100
-_NOT_WORDING = re.compile(r"['_]|[.。;；]\Z")
+_INNER_MARKER = re.compile(r"\n[ \t>]*(?:(?:[-*+]|\d+[.)]) )?")
+_SPELLINGS = (*((sign, "") for sign in "*`_'"), *zip("，：；（）！？", ",:;()!?", strict=True))
+# The other two fields are written by agents too, and belong to what is said.
+_ADDED_FIELDS = ("source", "expires")
+_ADDED_LABELS = [label for name in _ADDED_FIELDS for labels in LABELS[name].values() for label in labels]
 
 
 class Unit(NamedTuple):
@@ -56,8 +60,7 @@ Cut = dict[int, Placed]
 
 
 def digest_of(source: str) -> int:
-    data = without_marker(source.replace("\r\n", "\n")).rstrip().encode("utf-8", "surrogatepass")
-    return int.from_bytes(hashlib.blake2b(data, digest_size=7).digest())
+    return _hash(without_marker(source.replace("\r\n", "\n")).rstrip())
 
 
 def without_marker(source: str) -> str:
@@ -72,17 +75,25 @@ def text_of(source: str) -> str:
 
 def statement_of(source: str) -> str:
     """What a unit says, without the marks and fields that curation adds."""
-    if ("\n" in source or "(" in source or "（" in source) and (":" in source or "：" in source):
+    lowered = source.lower()
+    if any(map(lowered.__contains__, _ADDED_LABELS)):
         fields = read_fields(source, 0, len(source))
-        # The other two fields are written by agents too, and belong to what is said.
-        added = [fields[name] for name in ("source", "expires") if name in fields]
+        added = [fields[name] for name in _ADDED_FIELDS if name in fields]
         for field in sorted(added, key=lambda field: -field.start):
             source = source[: field.start] + source[field.end :]
     return text_of(source).strip()
 
 
 def wording_of(statement: str) -> int:
-    return int(wording_hash(_NOT_WORDING.sub("", statement)), 16)
+    """A hash that survives reflow, emphasis, other list markers and the width of punctuation."""
+    text = folded(_INNER_MARKER.sub(" ", statement) if "\n" in statement else statement)
+    for written, plain in _SPELLINGS:
+        text = text.replace(written, plain)
+    return _hash("".join(text.split()).rstrip(".。;"))
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=7).digest())
 
 
 def is_followed(entry: Entry) -> bool:
@@ -91,7 +102,9 @@ def is_followed(entry: Entry) -> bool:
         return True
     if entry.document.is_log or not is_followed(entry.parent):
         return False
-    fields = [entry.parent.fields.get(name) for name in ("source", "expires")]
+    if not any(map(entry.source[:80].lower().__contains__, _ADDED_LABELS)):
+        return True
+    fields = [entry.parent.fields.get(name) for name in _ADDED_FIELDS]
     return not any(field and field.start <= entry.start < field.value_start for field in fields)
 
 

@@ -87,6 +87,7 @@ def speed(folder):
     project = Project(folder)
     names = list(project.store.documents)
     command = ("blame", "--json", next(e for e in project.store.entries if "MEMORY" in e.file).location)
+    run_memtend(folder, *command)
     rounds = []
     for _round in range(_ROUNDS):
         shutil.rmtree(project.private.cache, ignore_errors=True)
@@ -109,6 +110,9 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         use_throwaway_home(scratch / "home")
+        # An installed copy has its bytecode.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
         score(corpus, options.labels or corpus / "origins.tsv", scratch, options.misses)
         if not options.no_speed:
             (scratch / "timed").mkdir()

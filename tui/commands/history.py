@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
 
@@ -82,12 +83,16 @@ def _stamp(revision: Revision) -> str:
 def blame(session: Session, entry: tuple[str, ...], diff: bool, part: bool) -> None:
     project = session.project
     entries = [session.entry(address, part) for address in entry]
-    history = _history(session)
-    if project.settings.conversations:
-        from memtend.conversations.service import Conversations
+    history = project.service(History)
+    with ThreadPoolExecutor(1) as beside:
+        # Git blames while lineage loads.
+        blames = beside.map(lambda one: history.blame(one, with_diff=False), entries)
+        _history(session)
+        if project.settings.conversations:
+            from memtend.conversations.service import Conversations
 
-        project.service(Conversations).refresh()
-    found = [(one, history.blame(one, with_diff=False), history.provenance(one)) for one in entries]
+            project.service(Conversations).refresh()
+        found = list(zip(entries, blames, [history.provenance(one) for one in entries], strict=True))
     for note in dict.fromkeys(blamed.note for _one, blamed, _known in found):
         if note and note not in history.problems:
             session.tell(note)
