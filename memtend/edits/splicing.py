@@ -95,7 +95,8 @@ def _would_join(entry: Entry, removed: str, line_below: str) -> bool:
         # Only a list that starts at 1 can interrupt a paragraph.
         first = _NUMBER.match(removed.lstrip(" \t>"))
         return int(number[1]) != 1 and (first is None or int(first[1]) == 1)
-    return entry.parent is None and not below.startswith(("- ", "* ", "+ ", "#"))
+    is_a_border = entry.kind is Kind.FENCE or entry.end == entry.top.end
+    return is_a_border and not below.startswith(("- ", "* ", "+ ", "#"))
 
 
 def _end_of_line_above(text: str, line_start: int) -> int:

@@ -39,6 +39,7 @@ def invalid(folder):
         ("- a\n@\n```\nb\n```\n", 3, (), "- a\n"),
         ("@ Run:\n```\nb\n```\n", 3, (), ""),
         ("a\n\n- @ b\n\n```\nc\n```\n", 3, (), "a\n\n```\nc\n```\n"),
+        ("a\n@\n```\nb\n```\nc\n", 3, ("--part",), "a\n\nc\n"),
         ("a\n@\n<!-- b -->\nc\n", 2, (), "a\n\nc\n"),
     ],
 )
