@@ -131,7 +131,8 @@ _TECHNICAL = re.compile(
 _ORDINARY_WORDS = frozenset(
     re.findall(
         r"\w+",
-        "password passwd secret string str text optional required empty hashed hash bcrypt scrypt argon varchar"
+        "password passwd secret string str text optional required empty hashed hash bcrypt scrypt argon"
+        " varchar"
         " stored same see ask none unset unknown bytes secretstr boolean value input user username name email"
         " account login the use uses set reset never not from via read must only your kept keep in admin_user"
         " number any pass pwd undefined nil provided generated encrypted plain plaintext unique github oauth",

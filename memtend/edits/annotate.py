@@ -20,11 +20,11 @@ _BRACKETED = ("source", "expires")
 
 def can_hold(entry: Entry, name: str) -> bool:
     """Whether a field written into the entry would be read back as its own."""
-    if name in entry.fields or entry.kind in (Kind.ITEM, Kind.TOPIC):
+    if name in entry.fields or entry.kind is Kind.TOPIC:
         return True
-    if entry.kind in (Kind.ROW, Kind.CLAUSE):
+    if _takes_brackets(entry):
         return name in _BRACKETED
-    return entry.kind is Kind.PARAGRAPH and not _FENCE_END.search(entry.source)
+    return entry.kind is Kind.ITEM or (entry.kind is Kind.PARAGRAPH and not _FENCE_END.search(entry.source))
 
 
 def field_splices(entry: Entry, values: Mapping[str, str]) -> list[Splice]:
@@ -41,6 +41,13 @@ def field_splices(entry: Entry, values: Mapping[str, str]) -> list[Splice]:
     return [*splices, _addition(entry, added)] if added else splices
 
 
+def _takes_brackets(entry: Entry) -> bool:
+    """A row, a clause and a quotation have no room for a line of their own."""
+    before = entry.document.text[entry.document.line_start(entry.start) : entry.start]
+    is_quoted = entry.kind is not Kind.TOPIC and (">" in before or entry.source.startswith(">"))
+    return entry.kind in (Kind.ROW, Kind.CLAUSE) or (is_quoted and not _FENCE_END.search(entry.source))
+
+
 def _inline(entry: Entry, value: str) -> str:
     value = value.translate(_SQUARE)
     return value.replace("|", "\\|") if entry.kind is Kind.ROW else value
@@ -48,7 +55,7 @@ def _inline(entry: Entry, value: str) -> str:
 
 def _addition(entry: Entry, values: Mapping[str, str]) -> Splice:
     document, language = entry.document, entry.document.language
-    if entry.kind in (Kind.ROW, Kind.CLAUSE):
+    if _takes_brackets(entry):
         form = "（{}{}）" if language == "zh" else " ({}{})"
         text = "".join(
             form.format(label_for(name, language), _inline(entry, values[name])) for name in values
@@ -69,7 +76,7 @@ def _line_prefix(entry: Entry) -> str:
     document = entry.document
     indent = re.sub(r"[^>\t]", " ", document.text[document.line_start(entry.start) : entry.start])
     if entry.kind is not Kind.ITEM:
-        return indent + ("> " if entry.source.startswith(">") else "")
+        return indent
     children = [part for part in entry.parts if part.kind is Kind.ITEM]
     if children and (child := _CHILD.match(document.text, document.line_start(children[-1].start) - 1)):
         return child[1]

@@ -16,6 +16,7 @@ from memtend.review.records import Stated, stated_answers
 from memtend.review.twins import Twins
 from memtend.store import homes
 from memtend.store.columns import folder_column
+from memtend.store.layouts import Role, classify, place_in_folder
 from memtend.store.model import Column, Entry
 from memtend.store.outline import Kind
 from memtend.store.store import Store
@@ -104,7 +105,8 @@ class Case:
         """The revision since which the entry has held `words`, through all its rewordings."""
         since = None
         for step in self.history.chain(entry.top):
-            if since and words not in step.text:
+            # A log that the entry was drawn from is its basis, and no version of it.
+            if since and (words not in step.text or is_log(step.file) != entry.document.is_log):
                 break
             since = step.revision
         return since
@@ -134,6 +136,10 @@ def _is_introduction(entry: Entry) -> bool:
 
 def _time(revision: Revision | None) -> datetime | None:
     return revision.date if revision else None
+
+
+def is_log(file: str) -> bool:
+    return (classify(file) or place_in_folder("", "", file.rpartition("/")[2])).role is Role.LOG
 
 
 def scope_of(entry: Entry) -> str:

@@ -29,7 +29,7 @@ class Expiry:
     text: str = ""
 
 
-_PATH = r"(?:`(?P<path>[^`]+)`|(?P<bare>[\w-]*[./][A-Za-z0-9_./-]*\w))"
+_PATH = r"(?:`(?P<path>[^`]+)`|(?P<bare>[\w-]*[./][A-Za-z0-9_./-]*[A-Za-z0-9_]))"
 _TEXT = r"(?:`` ?(?P<double>.+?) ?``|`(?P<text>[^`]+)`|[\"“「](?P<quoted>[^\"”」]+)[\"”」])"
 _OPENING = r"(?:(?:when|once|if|as soon as|until|after) (?:the (?:file|folder) )?|(?:当|一旦|如果|若|在)? ?(?:文件|目录)? ?)"
 _CLOSING = r" ?(?:的时候|时|之后|以后|后)?(?:即|就|则)?(?:失效|过期)?[.。]?"
@@ -38,21 +38,25 @@ _CONDITIONS = [
     for form, verb in (
         (
             Form.LACKS,
-            rf"(?:no longer (?:contains|has)|does not contain|[中里]?(?:不再|不)(?:包含|含有|含|出现|有)) ?{_TEXT}",
+            r"(?:no longer (?:contains|has)|does not contain|[中里]?(?:不再|不)"
+            rf"(?:包含|含有|含|出现|有)) ?{_TEXT}",
         ),
         (Form.CONTAINS, rf"(?:contains|has|[中里]?(?:包含|含有|含|出现)了?) ?{_TEXT}"),
         (
             Form.GONE,
-            r"(?:is (?:gone|deleted|removed)|disappears|no longer exists|不再?存在|消失|不在了?|没了|[已被]{0,2}(?:删除|移除))",
+            r"(?:is (?:gone|deleted|removed)|disappears|no longer exists|不再?存在|消失|不在了?|没了"
+            r"|[已被]{0,2}(?:删除|移除))",
         ),
         (
             Form.CHANGES,
-            r"(?:changes|is (?:changed|modified|edited)|(?:发生|有|被)?(?:变化|变更|改变|变动|改动|修改|更改|更新))",
+            r"(?:changes|is (?:changed|modified|edited)|(?:发生|有|被)?"
+            r"(?:变化|变更|改变|变动|改动|修改|更改|更新))",
         ),
     )
 ]
 _DATE = re.compile(
-    r"(?:(?:on|after|by|until|at) |到|至|于|截至)? ?(?P<date>[\d\s./年月日号-]+|[a-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [a-z]{3,9},? \d{4})"
+    r"(?:(?:on|after|by|until|at) |到|至|于|截至)? ?(?P<date>[\d\s./年月日号-]+|[a-z]{3,9}\.? \d\d?,? \d{4}"
+    r"|\d\d? [a-z]{3,9},? \d{4})"
     rf"(?:T[\d:.+Z-]+)?{_CLOSING}",
     re.I,
 )

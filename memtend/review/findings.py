@@ -1,7 +1,8 @@
 """Running the rules, and turning what they flag into findings."""
 
-from collections import Counter
+import sys
 from collections.abc import Iterator
+from itertools import chain
 
 from memtend.git import GitError
 from memtend.review import records
@@ -10,6 +11,7 @@ from memtend.review.claims import claims_of
 from memtend.review.model import Finding, Level
 from memtend.review.rule import ClaimRule, Flag, StoreRule
 from memtend.review.rules import RULES
+from memtend.store.model import Entry
 from memtend.store.store import Store
 from memtend.text import digest
 
@@ -21,13 +23,17 @@ _Flagged = tuple[ClaimRule | StoreRule, Flag]
 
 def find_all(case: Case) -> list[Finding]:
     """The gravest first, then by file and line. Dismissed findings are among them."""
-    flagged = sorted([*_of_store(case), *_of_claims(case)], key=lambda pair: _RANKS[pair[1].level])
-    findings, subjects, repeats = [], set(), Counter[str]()
-    for rule, flag in flagged:
-        subject = (flag.about, flag.subject.lower() or (rule.name, flag.key))
-        if subject not in subjects:
-            subjects.add(subject)
-            findings.append(_finding(rule, flag, repeats))
+    findings: list[Finding] = []
+    by_subject: dict[tuple[Entry | str, str], int] = {}
+    ids: set[str] = set()
+    for rule, flag in chain(_of_store(case), _of_claims(case)):
+        place = len(findings)
+        if flag.subject:
+            place = by_subject.setdefault((flag.about, flag.subject.lower()), place)
+        if place == len(findings):
+            findings.append(_finding(rule, flag, ids))
+        elif _RANKS[flag.level] < _RANKS[findings[place].level]:
+            findings[place] = _finding(rule, flag, ids)
     return sorted(findings, key=lambda finding: (_RANKS[finding.level], finding.file, finding.line))
 
 
@@ -52,21 +58,24 @@ def _of_claims(case: Case) -> Iterator[_Flagged]:
                     continue
 
 
-def _finding(rule: ClaimRule | StoreRule, flag: Flag, repeats: Counter[str]) -> Finding:
+def _finding(rule: ClaimRule | StoreRule, flag: Flag, ids: set[str]) -> Finding:
     about = flag.about
     entry, file = (None, about) if isinstance(about, str) else (about, about.file)
-    seal = digest(rule.name, flag.key)
+    seal = sys.intern(digest(rule.name, flag.key))
     name = digest(file, entry.wording_hash if entry else "", seal)
-    repeats[name] += 1
+    if name in ids:
+        # Equal entries in one file.
+        name = digest(name, entry.id if entry else "")
+    ids.add(name)
     return Finding(
-        name if repeats[name] == 1 else digest(name, str(repeats[name])),
+        name,
         rule.name,
         rule.kind,
         flag.level,
         file,
         flag.line or (entry.line if entry else 1),
         flag.message,
-        flag.evidence,
+        sys.intern(flag.evidence),
         flag.action,
         entry,
         flag.other,

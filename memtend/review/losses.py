@@ -8,15 +8,10 @@ from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.model import Excerpt, Level
 from memtend.review.rule import Flag
-from memtend.store.layouts import Role, classify, place_in_folder
 from memtend.text import one_line
 
 RECENT_DAYS = 30
 _NAMED = 3
-
-
-def is_log(file: str) -> bool:
-    return (classify(file) or place_in_folder("", "", file.rpartition("/")[2])).role is Role.LOG
 
 
 def name_revision(revision: Revision) -> str:

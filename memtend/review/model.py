@@ -35,7 +35,7 @@ class Excerpt:
     """The line in question."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     id: str
     """Changes when the entry or the evidence does, which ends a dismissal."""
@@ -64,7 +64,7 @@ class AnswerState(StrEnum):
     MISSING = "missing"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Answer:
     state: AnswerState
     value: str = ""
@@ -73,7 +73,7 @@ class Answer:
     """For people: where a suggestion comes from, or why the answer fails."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SelfCheck:
     source: Answer
     expires: Answer

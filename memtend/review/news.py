@@ -19,7 +19,8 @@ _KEPT_PER_KEY = 12
 _SENTENCE = re.compile(r"(?:[^\n。；;.]|\.(?!\s)){4,400}+")
 CHANGE = re.compile(
     r"\b(?:mov|chang|switch|renam|replac|migrat|bump|upgrad|rais|lower|increas|reduc)(?:e|ed|es|ing)?\b|\bnow\b"
-    r"|instead of|, not\b|改为|改成|改到|改用|换成|换为|更名|重命名|替换|取代|替代|迁移|迁到|切换|调整|升级|现为|现在|不用|不要用|而非|而不是",
+    r"|instead of|, not\b|改为|改成|改到|改用|换成|换为|更名|重命名|替换|取代|替代|迁移|迁到|切换|调整|升级"
+    r"|现为|现在|不用|不要用|而非|而不是",
     re.I,
 )
 DONE = re.compile(
@@ -28,8 +29,10 @@ DONE = re.compile(
     re.I,
 )
 UNDONE = re.compile(
-    r"\b(?:not yet|yet to|todo|to-do|pending|not (?:been )?(?:implemented|committed|done|merged|finished|fixed)|uncommitted"
-    r"|still (?:needs?|missing|to)|in progress|wip|for now|temporar(?:y|ily)|to be (?:added|done|implemented))\b|\[ \]"
+    r"\b(?:not yet|yet to|todo|to-do|pending|not (?:been )?"
+    r"(?:implemented|committed|done|merged|finished|fixed)|uncommitted"
+    r"|still (?:needs?|missing|to)|in progress|wip|for now|temporar(?:y|ily)|to be "
+    r"(?:added|done|implemented))\b|\[ \]"
     r"|尚未|还没有?|还未|未(?:提交|实现|完成|修复|接入|合并|上线)|暂[不未时无]|待(?:办|实现|完成|修复|补|提交|接入)|遗留|缺口|进行中",
     re.I,
 )
@@ -60,15 +63,18 @@ _SWAPS = [
 _REMOVALS = [
     re.compile(pattern, re.I)
     for pattern in (
-        r"(?:\b(?:removed|deleted|dropped)(?: the)?|删除了?|移除了?) ?`(?P<old>[^`\n]{3,80})`(?! ?(?:from|中|里|的|内))",
-        rf"`(?P<old>[^`\n]{{3,80}})`(?: ?[/、,] ?`[^`\n]+`){{0,3}} ?(?:[{HAN}]{{0,4}}已(?:不存在|删除|移除|废弃|下线)"
+        r"(?:\b(?:removed|deleted|dropped)(?: the)?|删除了?|移除了?) ?`(?P<old>[^`\n]{3,80})`"
+        r"(?! ?(?:from|中|里|的|内))",
+        rf"`(?P<old>[^`\n]{{3,80}})`(?: ?[/、,] ?`[^`\n]+`){{0,3}} ?"
+        rf"(?:[{HAN}]{{0,4}}已(?:不存在|删除|移除|废弃|下线)"
         r"|(?:is|was|has been) (?:removed|deleted|gone|dropped)(?! from)|no longer exists)",
     )
 ]
 
 
 _REWORKED = re.compile(
-    r"`(?P<name>[^`\s]{4,80})`[^`,，:：;；]{0,16}?(?:改为|改成|改用|换成|替换为|不再|调整为|\b(?:now|no longer|(?:changed|switched) to) )"
+    r"`(?P<name>[^`\s]{4,80})`[^`,，:：;；]{0,16}?"
+    r"(?:改为|改成|改用|换成|替换为|不再|调整为|\b(?:now|no longer|(?:changed|switched) to) )"
 )
 
 

@@ -88,7 +88,7 @@ def _is_due(project: Project, entry: Entry, check: SelfCheck) -> bool:
 def _doubt(
     project: Project, entry: Entry, findings: list[Finding], check: SelfCheck, changed: Revision
 ) -> float:
-    """The gravest finding decides; then more findings; then a fact before a rule, and the longest unchecked."""
+    """The gravest finding decides, then their number; then facts and the longest unchecked come first."""
     weights = [_WEIGHTS[found.level] * (2 if found.kind is FindingKind.STALE else 1) for found in findings]
     hints = (
         2 * (check.last_checked is None),

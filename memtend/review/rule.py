@@ -15,7 +15,7 @@ from memtend.review.words import whole
 from memtend.store.model import Entry
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Flag:
     """A finding, before it gets its rule's name and an id."""
 
@@ -32,7 +32,7 @@ class Flag:
     excerpt: Excerpt | None = None
     replacement: str | None = None
     subject: str = ""
-    """The thing that is stale. An entry gets one finding for each, from the first rule that sees it."""
+    """The thing that is stale. An entry gets one finding for each: the gravest."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Whether a sentence says how things are. One that tells of the past, a plan or an example cannot go stale."""
+"""Whether a sentence says how things are. The past, a plan or an example cannot go stale."""
 
 import functools
 import re
@@ -19,16 +19,20 @@ class Tense(Enum):
 
 _GONE = re.compile(
     r"\b(?:removed|deleted|dropped|renamed|replace[ds]|retired|deprecated|obsolete|legacy|former(?:ly)?|previously"
-    r"|supersede[ds]|no longer|used to be|(?:migrat|mov|switch|convert|upgrad|extract|port)(?:ed|ing|ion) (?:\S+ ){0,4}from"
-    r"|(?:merged|folded|split|consolidated) into|(?:does not|doesn't|do not|don't|never) exist\w*|is gone|are gone"
+    r"|supersede[ds]|no longer|used to be|(?:migrat|mov|switch|convert|upgrad|extract|port)(?:ed|ing|ion) "
+    r"(?:\S+ ){0,4}from"
+    r"|(?:merged|folded|split|consolidated) into|(?:does not|doesn't|do not|don't|never) exist\w*|is gone"
+    r"|are gone"
     r"|the old|reverted|eliminated|was|were)\b"
     r"|已(?:经|被|全部|彻底|整体|随.{0,12})?(?:删|移除|移入|移至|移到|废|弃|下线|并入|合并|迁|改名|更名|取消|去掉|拆|停用|清理)"
-    r"|删除了|移除了|废弃|弃用|旧版|旧的|旧 ?`|原名|原来|原先|原 ?`|此前|以前|曾|不再|不存在|重命名|更名为|改名为|取代|替代|替换为|迁移自"
+    r"|删除了|移除了|废弃|弃用|旧版|旧的|旧 ?`|原名|原来|原先|原 ?`|此前|以前|曾|不再|不存在|重命名|更名为"
+    r"|改名为|取代|替代|替换为|迁移自"
     r"|削除(?:済|し|され)|廃止|移行|~~",
     re.I,
 )
 _PLANNED = re.compile(
-    r"\[ \]|\b(?:todo|planned|proposed|will (?:be|add|create|need)|to be (?:added|created|implemented)|not yet"
+    r"\[ \]|\b(?:todo|planned|proposed|will (?:be|add|create|need)|to be (?:added|created|implemented)"
+    r"|not yet"
     r"|consider|future|could|if (?:it )?(?:exists|present|needed|available)|optional(?:ly)?)\b|^\W*create\b"
     r"|计划|待(?:建|办|实现|添加|补|创建)|尚未|将来|未来|建议|如有|若有|可选|予定",
     re.I,
@@ -43,7 +47,8 @@ _RECORD = re.compile(
     re.I,
 )
 _RECORD_HEADING = re.compile(
-    r"^\W*(?:20\d\d[-/.年]\d|v?\d+\.\d+\.\d)|\b(?:change ?log|history|recent(?:ly)? \w+|completed|resolved|fixed|done"
+    r"^\W*(?:20\d\d[-/.年]\d|v?\d+\.\d+\.\d)|\b(?:change ?log|history|recent(?:ly)? \w+|completed|resolved"
+    r"|fixed|done"
     r"|evolution|previous\w*|accomplish\w*|session \d+|files? (?:modified|changed|created)|changes made)\b"
     r"|(?:修复|变更|更新|修改|迭代|开发|工作|重构|审查)(?:记录|日志|历史)|已解决|修复|\bfixes\b|已完成|历史|最近の|完了",
     re.I,
@@ -56,7 +61,8 @@ _PLANNED_HEADING = re.compile(
 )
 # Under a dated heading, these still speak of today.
 _STANDING_HEADING = re.compile(
-    r"\b(?:architecture|conventions?|gotchas?|pitfalls?|rules|current|key files)\b|架构|约定|陷阱|注意|规则|现状|当前",
+    r"\b(?:architecture|conventions?|gotchas?|pitfalls?|rules|current|key files)\b|架构|约定|陷阱|注意|规则"
+    r"|现状|当前",
     re.I,
 )
 _EXAMPLE_HEADING = re.compile(
@@ -70,7 +76,8 @@ _DENIED = re.compile(
 
 
 _DENIED_AFTER = re.compile(
-    r"\S{1,80}? ?(?:(?:is|are) (?:not|never|unused|forbidden|banned)\b|未定义|未使用|[^`。]{0,20}(?:避免|禁止|不要)使?用\W*$)"
+    r"\S{1,80}? ?(?:(?:is|are) (?:not|never|unused|forbidden|banned)\b|未定义|未使用|[^`。]{0,20}"
+    r"(?:避免|禁止|不要)使?用\W*$)"
 )
 
 

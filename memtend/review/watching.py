@@ -37,7 +37,8 @@ def watched_path(project: Project, files: Files, entry: Entry, expiry: Expiry) -
         return None
     inside = [path for path in candidates if project.scope.allows(project.root / path)]
     tails = files.paths.ending_in(candidates[0])
-    return next(filter(files.on_disk, inside), tails[0] if len(tails) == 1 else next(iter(inside), None))
+    otherwise = tails[0] if len(tails) == 1 else candidates[0] if candidates[0] in inside else None
+    return next(filter(files.on_disk, inside), otherwise)
 
 
 def fingerprint(project: Project, files: Files, path: str) -> str:

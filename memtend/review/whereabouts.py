@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from memtend.review.case import Case, scope_of
@@ -52,7 +53,15 @@ def is_present(case: Case, claim: Claim, mention: Mention) -> bool:
         return True
     bases = {"", scope_of(claim.entry), posixpath.dirname(claim.entry.file)}
     paths = (posixpath.normpath(posixpath.join(base, mention.text.lstrip("/"))) for base in bases)
-    return any(map(case.files.on_disk, paths))
+    return any(case.files.on_disk(path) and not _is_husk(case.project.root / path) for path in paths)
+
+
+def _is_husk(path: Path) -> bool:
+    """A folder that was left behind when its files went."""
+    try:
+        return path.is_dir() and all(child.name in ("__pycache__", ".DS_Store") for child in path.iterdir())
+    except OSError:
+        return False
 
 
 def departure(case: Case, tail: str) -> Departure | None:

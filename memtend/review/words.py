@@ -7,8 +7,10 @@ from memtend.text import HAN, fold
 
 _WORD = re.compile(rf"[a-z][a-z0-9_]+|(?=([{HAN}]{{2}}))")
 _COMMON = (
-    "a an and any are as at be been but by can do for from has have if in into is it its no not now of on or our so"
-    " than that the their then this to too until up us use used uses using via was we were when will with yet you all"
+    "a an and any are as at be been but by can do for from has have if in into is it its no not now of on"
+    " or our so"
+    " than that the their then this to too until up us use used uses using via was we were when will with"
+    " yet you all"
     " new old one only also still just more each them they there here should must always never"
 )
 COMMON_WORDS = frozenset(_COMMON.split())

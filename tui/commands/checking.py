@@ -97,7 +97,8 @@ def _lines(finding: Finding, mask: Mask) -> str:
         one_line(mask(text)) for text in (finding.message, finding.evidence, finding.action)
     )
     level = _(_LEVELS[finding.level])
-    return f"{finding.file}:{finding.line}: {level}: {message} [{finding.rule} {finding.id}]\n    {evidence}\n    → {action}"
+    headline = f"{finding.file}:{finding.line}: {level}: {message} [{finding.rule} {finding.id}]"
+    return f"{headline}\n    {evidence}\n    → {action}"
 
 
 def _annotation(finding: Finding, mask: Mask) -> str:

@@ -101,7 +101,7 @@ class Files:
     @cached_property
     def code(self) -> list[str]:
         """Tests come last."""
-        paths = filter(kinds.is_code, self.paths.files)
+        paths = kinds.without_data(list(filter(kinds.is_code, self.paths.files)))
         return sorted(paths, key=lambda path: (kinds.is_test(path), path.count("/"), path))
 
     @cached_property

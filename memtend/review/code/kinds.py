@@ -1,7 +1,9 @@
 """Telling from its path what a file is for."""
 
 import re
+from collections import Counter
 
+from memtend.review.code.manifests import is_manifest
 from memtend.store.layouts import SKIPPED_FOLDERS
 
 _SOURCE = (
@@ -14,7 +16,8 @@ _OTHER_CODE = (
 )
 SOURCE_SUFFIXES = frozenset(_SOURCE.split())
 CODE_SUFFIXES = SOURCE_SUFFIXES | frozenset(_OTHER_CODE.split())
-NAMED_CODE = ("makefile", "justfile", "dockerfile", "gemfile", "pipfile", "procfile", "caddyfile", ".nvmrc")
+BULK = 400
+_NAMED_CODE = ("makefile", "justfile", "dockerfile", "gemfile", "pipfile", "procfile", "caddyfile", ".nvmrc")
 
 _GENERATED = re.compile(
     r"(?:^|/)(?:dist|target|coverage|\.next|__snapshots__|\.memtend|\.workbuddy|\.codebuddy|\.serena|\.obsidian)/"
@@ -36,9 +39,16 @@ def suffix_of(path: str) -> str:
 def is_code(path: str) -> bool:
     """Whether a file is source or configuration that the project wrote and still uses."""
     name = path.rpartition("/")[2].lower()
-    if not (suffix_of(name) in CODE_SUFFIXES or name.startswith(NAMED_CODE) or _REQUIREMENTS.search(name)):
+    if not (suffix_of(name) in CODE_SUFFIXES or name.startswith(_NAMED_CODE) or _REQUIREMENTS.search(name)):
         return False
     return not (_GENERATED.search(path) or is_retired(path) or SKIPPED_FOLDERS.intersection(path.split("/")))
+
+
+def without_data(paths: list[str]) -> list[str]:
+    """Hundreds of SQL, JSON or XML files are a project's data rather than its settings."""
+    counts = Counter(map(suffix_of, paths))
+    dumped = {suffix for suffix, count in counts.items() if count > BULK} - SOURCE_SUFFIXES
+    return [path for path in paths if suffix_of(path) not in dumped or is_manifest(path)]
 
 
 def is_retired(path: str) -> bool:

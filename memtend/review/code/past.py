@@ -3,7 +3,9 @@
 import contextlib
 import json
 import os
+import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -32,12 +34,6 @@ _LOG = (
     *PLAIN_DIFF,
 )
 _PATCHES = ("-p", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/", "--diff-algorithm=myers")
-_CODE_PATHS = (
-    *(f"*.{suffix}" for suffix in sorted(kinds.CODE_SUFFIXES)),
-    *(f":(icase)*{name}" for name in (*kinds.NAMED_CODE, "requirements*.txt")),
-    *(f":(exclude,glob)**/{name}/**" for name in (*sorted(SKIPPED_FOLDERS), "dist")),
-    ":(exclude)*-lock.*",
-)
 _PATCH_ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "0",
     "GIT_CONFIG_COUNT": "1",
@@ -97,8 +93,8 @@ class Past:
             for first in range(start, len(commits), _BATCH):
                 progress(first, len(commits))
                 batch = commits[first : first + _BATCH]
-                self._read_paths(batch)
-                self._read_patches(batch)
+                for run, pathspecs in _runs(self._read_paths(batch)):
+                    self._read_patches(run, pathspecs)
                 done = batch[-1:]
             seen, done = [head], []
         finally:
@@ -114,8 +110,10 @@ class Past:
             self._commits[commit.decode()] = (int(time), subject.decode("utf-8", "replace"))
             yield commit.decode(), body
 
-    def _read_paths(self, commits: list[str]) -> None:
-        options = ("--name-status", "-z", "--diff-filter=ADR")
+    def _read_paths(self, commits: list[str]) -> dict[str, list[str]]:
+        """Note deletions and renames, and return the paths that each commit touched."""
+        options = ("--name-status", "-z")
+        touched: dict[str, list[str]] = defaultdict(list)
         try:
             logged = list(self._log(commits, *options, "-M", "-l2000"))
         except GitError:
@@ -129,15 +127,17 @@ class Past:
                 self._removed.pop(f"path:{successor or path}", None)
                 if status[:1] in ("D", "R") and not SKIPPED_FOLDERS.intersection(path.split("/")):
                     self._removed[f"path:{path}"] = (commit, path, successor)
+                touched[commit] += filter(None, (path, successor))
+        return touched
 
-    def _read_patches(self, commits: list[str]) -> None:
+    def _read_patches(self, commits: list[str], pathspecs: set[str]) -> None:
         try:
-            logged = list(self._log(commits, *_PATCHES, "--", *_CODE_PATHS, **_PATCH_ENVIRONMENT))
+            logged = list(self._log(commits, *_PATCHES, "--", *sorted(pathspecs), **_PATCH_ENVIRONMENT))
         except GitError:
             self._failures += 1
             if len(commits) > 1 and self._failures < _MAX_FAILURES:
-                self._read_patches(commits[: len(commits) // 2])
-                self._read_patches(commits[len(commits) // 2 :])
+                self._read_patches(commits[: len(commits) // 2], pathspecs)
+                self._read_patches(commits[len(commits) // 2 :], pathspecs)
             return
         for commit, patch in logged:
             lost, added = read_patch(patch)
@@ -176,3 +176,22 @@ class Past:
         }
         with contextlib.suppress(OSError):
             write_atomically(self._project.private.ensure_cache() / _CACHE, json.dumps(saved).encode())
+
+
+def _runs(touched: dict[str, list[str]]) -> Iterator[tuple[list[str], set[str]]]:
+    """The commits that touch code, in runs that can share their pathspecs. Git tries each on every path."""
+    run: list[str] = []
+    shared: set[str] = set()
+    for commit, paths in touched.items():
+        code = kinds.without_data(list(filter(kinds.is_code, paths)))
+        own = {f"*{posixpath.splitext(path)[1] or posixpath.basename(path)}" for path in code}
+        if len(paths) - len(code) > kinds.BULK and code:
+            # Beside a dump of data or of vendored code, the few files that matter are named one by one.
+            yield from [(run, shared)] if run else []
+            yield [commit], {f":(literal){path}" for path in code[: kinds.BULK]}
+            run, shared = [], set()
+        elif code:
+            run.append(commit)
+            shared |= {*own, ":(exclude)*-lock.*"}
+    if run:
+        yield run, shared

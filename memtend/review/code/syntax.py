@@ -26,14 +26,17 @@ _PORT = re.compile(
     r"|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|[\"' ]):(\d{4,5})\b|\b(\d{4,5}):\d{2,5}\b"
 )
 _TEST_CASE = re.compile(
-    r"^[ \t]*+(?:(?:async )?def test|func [tT]est(?!Main)|(?:it|test|Deno\.test|testWidgets)(?:\.only)?\(|it ['\"]"
+    r"^[ \t]*+(?:(?:async )?def test|func [tT]est(?!Main)|(?:it|test|Deno\.test|testWidgets)"
+    r"(?:\.only)?\(|it ['\"]"
     r"|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test|TestMethod)\]|TEST(?:_F)?\()",
     re.M,
 )
 _SETTING = re.compile(
-    r"(?<![\w.-])(?:[\w.]*\.)?([A-Za-z_][\w-]{2,60}+)[\"']?(?:: [\w\[\]|&' ]{1,30}(?= =)| \w+(?= =))? *+(?::?=|:) *+"
+    r"(?<![\w.-])(?:[\w.]*\.)?([A-Za-z_][\w-]{2,60}+)[\"']?"
+    r"(?:: [\w\[\]|&' ]{1,30}(?= =)| (?:u?int\d*|string|float64)(?= =))? *+(?::?=|:) *+"
     r"(?:[^\n,;]{0,60}(?:\|\||\?\?| or|env\w*(?:\.get)?\([^,\n]*,|\(default=) ?)?"
-    r"(?:(\d[\d_]*+(?:\.\d+)*+)|[\"']([\w./:@-]{2,60})[\"']|([a-z][a-z-]*-?\d[\w.:-]*+$))(?=[ \t]*+(?:[,;)}]|#|//|$))",
+    r"(?:(\d[\d_]*+(?:\.\d+)*+)|[\"']([\w./:@-]{2,60})[\"']|([a-z][a-z-]*-?\d[\w.:-]*+$))"
+    r"(?=[ \t]*+(?:[,;)}]|#|//|$))",
     re.M,
 )
 _TOOL = re.compile(

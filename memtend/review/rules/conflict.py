@@ -18,7 +18,8 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _NOISE = re.compile(r"[^\w#]+")
 # Such a label heads a field of many different things.
 _GENERIC = re.compile(
-    r"(?:last |creat|updat).*|status|date|files?|path|location|type|name|note|example|default|result|priority|source|url|test"
+    r"(?:last |creat|updat).*|status|date|files?|path|location|type|name|note|example|default|result"
+    r"|priority|source|url|test"
     r"|purpose|usage|version|.*(?:日期|时间|更新)|状态|文件|路径|位置|类型|名称|说明|结果|来源|优先级|示例|版本",
 )
 _MOST_VALUES = 3

@@ -56,9 +56,8 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
         enough = 1 if len(thing) > 3 else 2
         return bool(is_alike) and shared >= max(enough, len(subject) / 3)
     if _is_name(thing):
-        is_rename = fuzz.ratio(thing, swap.new) >= 60 or (
-            CHANGE.search(swap.report.text) and _is_name(swap.new)
-        )
+        is_news = swap.report.entry.document.is_log or CHANGE.search(swap.report.text)
+        is_rename = fuzz.ratio(thing, swap.new) >= 60 or (is_news and _is_name(swap.new))
         if swap.arrow and not is_rename:
             return False
         # Where the code can tell, it has the last word: the change may have been a local one.

@@ -16,17 +16,20 @@ from memtend.review.whereabouts import living
 
 _COUNT = re.compile(
     r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项]? ?"
-    r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?(?!文件|套件)|用例|单测)"
+    r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?"
+    r"(?!文件|套件)|用例|单测)"
     r"|(?P<routes>(?:API |REST |HTTP )?(?:routes|endpoints)\b|(?:API ?)?(?:路由|端点)(?!文件|模块))"
     r"|(?P<tools>(?:main |core |MCP )?tools\b|(?:MCP ?)?工具(?![函类栏]))"
     r"|(?P<lines>lines\b|LOC\b|行(?![为业内]))|(?P<files>files\b|文件(?!夹))"
-    r"|(?P<members>(?:[A-Za-z]+ )?(?:modules|components|packages|crates|services|pages|features|migrations|scripts)\b"
+    r"|(?P<members>(?:[A-Za-z]+ )?(?:modules|components|packages|crates|services|pages|features|migrations"
+    r"|scripts)\b"
     r"|(?:功能|业务|子|共享|公共)?(?:模块|组件|页面|目录|脚本)))",
     re.ASCII,
 )
 _A_PART = re.compile(
     r"\b(?:new|add(?:ed|s)?|more|fail\w*|skip\w*|each|per|max\w*|under|over|below|limit|than|least|most|first|last|exceed\w*"
-    r"|within|only|remaining|keep)\b|新增|增加|失败|每|超|以[内上下]|上限|最[多少]|阈值|减|[前后] ?\d|→|->|[<>≤≥]",
+    r"|within|only|remaining|keep)\b|新增|增加|失败|每|超|以[内上下]|上限|最[多少]|阈值|减|[前后] ?\d|→|->"
+    r"|[<>≤≥]",
     re.I,
 )
 _TOTAL = re.compile(

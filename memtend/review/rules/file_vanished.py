@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from memtend.history.model import Lost, Revision
 from memtend.i18n import _, ngettext
-from memtend.review.case import Case
-from memtend.review.losses import is_log, is_recent, name_revision
+from memtend.review.case import Case, is_log
+from memtend.review.losses import is_recent, name_revision
 from memtend.review.model import Excerpt, FindingKind, Level
 from memtend.review.rule import Flag, StoreRule
 

@@ -10,8 +10,10 @@ from memtend.review.rule import Flag, StoreRule
 from memtend.store.model import Column
 
 _PAST = re.compile(
-    r"\bused to be\b|\b(?:previously|formerly|originally)\b|[(,;] ?was:? [`\w]|\b(?:changed|moved|renamed|switched) from\b"
-    r"|~~[^~\n]+~~[^\n]{0,12}(?:\d|now|现)|(?:原来|原先|以前|之前|此前|曾经?|过去)[是为用叫]|[（(，]原[为是 ：]|[从由][^，。\n]{1,20}改[为成到]",
+    r"\bused to be\b|\b(?:previously|formerly|originally)\b"
+    r"|[(,;] ?was:? [`\w]|\b(?:changed|moved|renamed|switched) from\b"
+    r"|~~[^~\n]+~~[^\n]{0,12}(?:\d|now|现)|(?:原来|原先|以前|之前|此前|曾经?|过去)[是为用叫]"
+    r"|[（(，]原[为是 ：]|[从由][^，。\n]{1,20}改[为成到]",
     re.I,
 )
 

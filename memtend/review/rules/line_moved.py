@@ -16,7 +16,8 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
 
 _REFERENCE = re.compile(
-    r"(?:(?<=[A-Za-z]):|#L|\bL(?=\d\d)|(?<!plan )(?<!spec )\b[Ll]ines? ~?|第 ?(?=[\d ~–-]+行))(?P<first>\d{1,5})(?: ?[-–~] ?L?(?P<last>\d{1,5}))?(?![\w.]\d|\d)",
+    r"(?:(?<=[A-Za-z]):|#L|\bL(?=\d\d)|(?<!plan )(?<!spec )\b[Ll]ines? ~?|第 ?(?=[\d ~–-]+行))"
+    r"(?P<first>\d{1,5})(?: ?[-–~] ?L?(?P<last>\d{1,5}))?(?![\w.]\d|\d)",
     re.ASCII,
 )
 _SLACK = 15

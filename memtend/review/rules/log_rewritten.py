@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from memtend.history.model import Fate
 from memtend.i18n import _, ngettext
-from memtend.review.case import Case
-from memtend.review.losses import is_log, is_recent, latest_per_file, loss_flag, still_lost
+from memtend.review.case import Case, is_log
+from memtend.review.losses import is_recent, latest_per_file, loss_flag, still_lost
 from memtend.review.model import FindingKind
 from memtend.review.rule import Flag, StoreRule
 

@@ -111,6 +111,7 @@ def _flag(claim: Claim, evidence: str, key: str) -> Flag:
         _("Overwrite it with what holds now, or remove it."),
         key,
         claim.line_of(len(claim.text) - len(claim.text.lstrip())),
+        subject="unfinished",
     )
 
 

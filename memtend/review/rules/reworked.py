@@ -23,7 +23,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             if not new or len(new & ours) * 2 >= len(new):
                 # The entry has caught up.
                 break
-            shared = (words_of(claim.text) & words_of(report.text)) - words_of(name) - new
+            shared = (words_of(claim.text) & report.words) - words_of(name)
             changed = case.history.chain(claim.entry)[0].revision
             is_later = report.entry.date and changed.date and report.entry.date > changed.date.date()
             if is_later and shared:

@@ -27,7 +27,7 @@ _MOST_PER_VALUE = 50
 
 @functools.lru_cache(maxsize=1)
 def _by_old_value(past: Past) -> dict[str, list[tuple[str, Removal]]]:
-    changes = defaultdict(list)
+    changes: dict[str, list[tuple[str, Removal]]] = defaultdict(list)
     for setting in reversed(past.names("value")):
         name, _sign, value = setting.partition("=")
         if len(changes[value]) < _MOST_PER_VALUE and (removal := past.removal("value", setting)):

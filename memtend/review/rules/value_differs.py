@@ -22,7 +22,8 @@ _STATED = re.compile(
     re.ASCII,
 )
 _SET_TO = re.compile(
-    rf"[\"']?(?:\s*:\s*[\w\[\]|.&' ]+?(?=\s*=)| \w+(?= =))?\s*(?::?=|:)\s*(?:Field\((?:default=)?)?{_LITERAL}\s*(?:[,;)}}]|#|//|$)"
+    r"[\"']?(?:\s*:\s*[\w\[\]|.&' ]+?(?=\s*=)| \w+(?= =))?\s*(?::?=|:)\s*"
+    rf"(?:Field\((?:default=)?)?{_LITERAL}\s*(?:[,;)}}]|#|//|$)"
     rf"|[\"']\s*(?:,|\)\s*or)\s*(?P<fallback>{_NUMBER}|\"[^\"]*\"|'[^']*')|\s*(?:\?\?|\|\|)\s*(?P<otherwise>{_NUMBER}|\"[^\"]*\"|'[^']*')"
 )
 _INSTRUCTS = re.compile(

@@ -16,18 +16,22 @@ from memtend.review.rule import ClaimRule, Flag, claim_flag
 
 _STATED = re.compile(
     r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]*+(?: [A-Z][A-Za-z]+)?)"
-    r"(?P<gap>[*`\"]{0,2}(?:@|[ :：|(（]{1,4}|(?=[=>^~]))[*`\" ]{0,3}(?:version:? |版本[:： ]?)?)(?P<operator>[v^~]|[>=~]= ?|≥ ?)?"
-    r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?![\w%]|[.:/-]\d| ?[个条次项种处年月秒分倍行])(?P<open>\+| ?(?:or (?:later|newer|higher)|及?以上|以降))?",
+    r"(?P<gap>[*`\"]{0,2}(?:@|[ :：|(（]{1,4}|(?=[=>^~]))[*`\" ]{0,3}(?:version:? |版本[:： ]?)?)"
+    r"(?P<operator>[v^~]|[>=~]= ?|≥ ?)?"
+    r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?![\w%]|[.:/-]\d| ?[个条次项种处年月秒分倍行])"
+    r"(?P<open>\+| ?(?:or (?:later|newer|higher)|及?以上|以降))?",
     re.ASCII,
 )
 # As in "**pnpm**: package manager (v10.2)".
 _DESCRIBED = re.compile(
-    r"^[\s*`+-]*(?P<name>@?[A-Za-z][\w./-]*+)(?P<gap>[*`]{0,2} ?[:：—-][^\d(（]{1,40}[(（])(?P<operator>[v^~]|>= ?)"
+    r"^[\s*`+-]*(?P<name>@?[A-Za-z][\w./-]*+)(?P<gap>[*`]{0,2} ?[:：—-][^\d(（]{1,40}[(（])"
+    r"(?P<operator>[v^~]|>= ?)"
     r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?P<open>\+)?[)）]",
     re.ASCII,
 )
 _OWN_VERSION = re.compile(
-    r"(?:\b(?:current|project|app) version|当前版本号?|项目版本|^[\W_]*(?:version|版本号?))[*`:：为是| ]+(?:is )?`?v?(\d+\.\d+\.\d+)",
+    r"(?:\b(?:current|project|app) version|当前版本号?|项目版本|^[\W_]*(?:version|版本号?))[*`:：为是| ]+"
+    r"(?:is )?`?v?(\d+\.\d+\.\d+)",
     re.I,
 )
 _COUNTED = re.compile(
