@@ -1,36 +1,23 @@
 import os
+from unittest import mock
 
 import pytest
 
 from memtend.i18n import set_language
+from tests.isolation import isolate
 from tests.sandbox import Sandbox
-
-_HOST_VARIABLES = ("CLAUDE", "CODEBUDDY", "WORKBUDDY", "CODEX", "GEMINI", "OPENCLAW", "SERENA", "COPILOT")
-_OTHER_VARIABLES = ("GIT_", "XDG_", "LC_", "LANGUAGE", "EDITOR", "VISUAL", "NO_COLOR", "GITHUB_")
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """A throwaway home, so that no test sees the real agents' folders or git settings."""
     folder = tmp_path_factory.mktemp("home").resolve()
-    for name in list(os.environ):
-        if name.startswith(_HOST_VARIABLES + _OTHER_VARIABLES):
-            monkeypatch.delenv(name)
-    for name, value in {
-        "HOME": folder,
-        "USERPROFILE": folder,
-        "XDG_CONFIG_HOME": folder / ".config",
-        "XDG_DATA_HOME": folder / ".local/share",
-        "XDG_CACHE_HOME": folder / ".cache",
-        "GIT_CONFIG_NOSYSTEM": "1",
-        "LANG": "C.UTF-8",
-    }.items():
-        monkeypatch.setenv(name, str(value))
-    (folder / ".gitconfig").write_text(
-        "[user]\nname = Ada Example\nemail = ada@example.com\n[init]\ndefaultBranch = main\n"
-    )
-    set_language("en")
-    return folder
+    with mock.patch.dict(os.environ):
+        isolate(folder)
+        set_language("en")
+        yield folder
+        # Before the environment is put back, or this would restore the test's values over it.
+        monkeypatch.undo()
 
 
 @pytest.fixture

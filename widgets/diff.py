@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from rapidfuzz import fuzz, process
@@ -39,7 +40,8 @@ def diff_paragraphs(patch: str, *, names: bool = True, context: int = 3) -> Iter
             for _is_context, run in groupby(
                 lines[max(0, first_change - context) :], lambda line: line.is_context
             ):
-                yield from _run(list(run))
+                # The ledger's records are for programs: one row each is enough.
+                yield from (replace(line, wraps=not file.path.endswith(".jsonl")) for line in _run(list(run)))
 
 
 def _run(lines: list[Line]) -> Iterator[Paragraph]:

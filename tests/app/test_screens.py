@@ -40,8 +40,9 @@ async def test_one_key_restores_a_dropped_entry(demo):
         line = next(
             line for line in app.app.screen.items if line.outcome and line.lost and not line.rewrite.deleted
         )
-        app.app.screen.list.move_to(app.app.screen.items.index(line))
-        await app.press("enter", "enter")
+        await app.press(*["j"] * (app.app.screen.items.index(line) - app.app.screen.list.cursor))
+        assert "puts it back" in app.text
+        await app.press("enter")
         assert line.lost[0].text in demo.read(line.lost[0].file)
         assert line.lost[0] not in [lost for row in app.app.screen.items for lost in row.lost]
 

@@ -1,5 +1,8 @@
 """The app: it wires the workspace, the keymap and the screens together."""
 
+import asyncio
+import os
+import signal
 from functools import partial
 from typing import ClassVar
 
@@ -34,7 +37,8 @@ class MemtendApp(App[str], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-high")]  # noqa: RUF012
 
     def __init__(self, project: Project, first_action: str | None = None) -> None:
-        super().__init__()
+        # With the terminal's own colours, NO_COLOR sends none; otherwise Textual would send greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.keymap = Keymap(project.settings.keys)
         self.jobs = Jobs(self.report)
         self.workspace = Workspace(project, self.jobs)
@@ -49,6 +53,8 @@ class MemtendApp(App[str], inherit_bindings=False):
             names = ", ".join(self.available_themes)
             project.settings.problems.append(message.format(name=project.settings.theme, names=names))
         self.theme = project.settings.theme if project.settings.theme in self.available_themes else "dark"
+        if self.no_color:
+            self.theme = "terminal"
         self.console.push_theme(palette(self.current_theme, no_color=self.no_color))
 
     def get_default_screen(self) -> MainScreen:
@@ -56,6 +62,12 @@ class MemtendApp(App[str], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._repaint, immediate=True)
+        if os.name != "nt" and not self.is_headless:
+            # By default these would end the process with the terminal still in the app's mode.
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(
+                    number, partial(self.exit, return_code=128 + number)
+                )
 
     def on_unmount(self) -> None:
         self.workspace.close()

@@ -51,7 +51,9 @@ def change_lines(workspace: Workspace, revision: Revision, diff: str) -> Iterato
 def version_lines(workspace: Workspace, versions: Sequence[Version], index: int) -> Iterator[Paragraph]:
     """One step of the lineage, with its diff and how sure the link to the newer step is."""
     version = versions[index]
-    tail = joined((version.change, "muted"), *([" ", confidence_text(version.confidence)] if index else []))
+    tail = joined(
+        (version.change, "muted"), joined(" ", confidence_text(version.confidence)) if index else ""
+    )
     yield Paragraph(revision_line(workspace, version.revision), wraps=False, tail=tail)
     if version.file != versions[0].file:
         yield say((_("in {file}").format(file=f"{version.file}:{version.line}"), "muted"))

@@ -20,6 +20,7 @@ from widgets.row_list import RowList
 from widgets.text_view import TextView
 
 if TYPE_CHECKING:
+    from memtend.edits.plan import Plan
     from tui.app.app import MemtendApp
     from tui.app.workspace import News
 
@@ -145,6 +146,10 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
         if message:
             self.set_timer(_MESSAGE_SECONDS, lambda: self.say("") if self._message is shown else None)
         self.update_key_bar()
+
+    def say_written(self, plan: "Plan") -> None:
+        undo = "" if plan.final else " · {} {}".format(*self.keymap.hint("undo"))
+        self.say(f"✓ {plan.summary}{undo}")
 
     def update_key_bar(self) -> None:
         progress = Text()

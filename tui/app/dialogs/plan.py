@@ -217,8 +217,7 @@ class PlanDialog(Dialog):
             self._show_failure(error)
             return
         await self.close()
-        undo = "" if plan.final else " · {} {}".format(*self.keymap.hint("undo"))
-        self.opener.say(f"✓ {plan.summary}{undo}")
+        self.opener.say_written(plan)
         await call(partial(self.form.done, plan))
 
     async def _leave_for(self, action: Handler) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -10,6 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from memtend.edits.plan import Plan
 from memtend.i18n import _
 from memtend.store.model import Entry
 from tui.app.editing import Editing
@@ -154,6 +155,12 @@ class Browser(KeyedScreen, Generic[Item]):
         self.list.clear_selection()
         self.loaded.clear()
         self.reload()
+
+    async def write_shown(self, planner: Callable[[], Plan]) -> None:
+        """Carry out a plan with no dialog, because the screen shows what it does."""
+        plan = await self.workspace.write(planner)
+        self.edited(plan.kind, ())
+        self.say_written(plan)
 
     async def jump(self) -> None:
         """Close, and put the main screen's cursor on the row's entry."""

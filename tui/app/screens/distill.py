@@ -98,5 +98,4 @@ class DistillScreen(Browser[Candidate]):
 
     async def _pass(self) -> None:
         if candidates := self.list.targets:
-            plan = await self.workspace.write(lambda: plan_pass(self.project, candidates))
-            self.edited(plan.kind, ())
+            await self.write_shown(lambda: plan_pass(self.project, candidates))

@@ -106,11 +106,8 @@ class InboxScreen(Browser[Proposal]):
             planner = self.inbox.plan_accept if accept else self.inbox.plan_reject
             if len(ids) > 1 and accept:
                 await ask(self.editing, [], Form(_("Accept"), _("accept"), lambda _values: planner(ids)))
-                return
-            # The diff is on the screen already.
-            plan = await self.workspace.write(lambda: planner(ids))
-            self.edited(plan.kind, ())
-            self.say("✓ {} · {} {}".format(plan.summary, *self.keymap.hint("undo")))
+            else:
+                await self.write_shown(lambda: planner(ids))
 
     async def _accept(self) -> None:
         await self._decide(accept=True)

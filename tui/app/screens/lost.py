@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from memtend.errors import MemtendError
 from memtend.history.model import Fate, Lost, Outcome, Rewrite
 from memtend.i18n import N_, _
 from memtend.lines import unified_diff
@@ -56,6 +58,8 @@ class LostScreen(Browser[Line]):
     def __init__(self, main: "MainScreen") -> None:
         super().__init__(main)
         self._shows_all = False
+        self._restoring: tuple[Line, str] | None = None
+        """The row whose restoring diff is on the screen, and that diff."""
         self.allow_selecting()
         self.handlers |= {
             "open": self._restore,
@@ -125,6 +129,24 @@ class LostScreen(Browser[Line]):
         text = one_line(self.shown(outcome.before or outcome.after)).lstrip("# ")
         return Paragraph(safe(text[:300], "" if outcome.lost else "muted"), safe(f"  {sign} ", style))
 
+    def show_current(self, *, keep_place: bool) -> None:
+        super().show_current(keep_place=keep_place)
+        line = self.list.current
+        if line is not None and line.lost:
+
+            def diff() -> str:
+                try:
+                    return self.workspace.history.plan_restore([lost.id for lost in line.lost]).diff
+                except MemtendError:
+                    # The dialog will name the cause.
+                    return ""
+
+            self.in_background("diff", diff, partial(self._show_restoring, line), delay=0.04)
+
+    def _show_restoring(self, line: Line, diff: str) -> None:
+        self._restoring = (line, diff) if diff else None
+        super().show_current(keep_place=True)
+
     def caption(self, item: Line) -> str:
         return item.rewrite.file
 
@@ -132,26 +154,23 @@ class LostScreen(Browser[Line]):
         outcome = item.outcome
         yield Paragraph(revision_line(self.workspace, item.rewrite.revision))
         yield Paragraph()
-        if outcome is None:
-            yield from self._overview(item.rewrite)
-            return
-        sign, style, name = _FATES[outcome.fate]
-        yield say((f"{sign} {_(name)}", style))
-        if outcome.before and outcome.after and outcome.before != outcome.after:
-            patch = unified_diff(item.rewrite.file, outcome.before + "\n", outcome.after + "\n")
-            yield from diff_paragraphs(self.shown(patch), names=False)
-        else:
-            yield from markdown(self.shown(outcome.before or outcome.after))
-        if outcome.lost:
-            yield Paragraph()
-            yield say((_("It stood at line {line}.").format(line=outcome.lost.line), "muted"))
-            yield Paragraph()
-            yield from self._overview(item.rewrite)
+        if self._restoring and self._restoring[0] is item:
+            yield say((_("{key} puts it back:").format(key=self.keymap.key("open")), "good"))
+            yield from diff_paragraphs(self.shown(self._restoring[1]), context=1)
+        elif outcome is not None:
+            sign, style, name = _FATES[outcome.fate]
+            yield say((f"{sign} {_(name)}", style))
+            if outcome.before and outcome.after and outcome.before != outcome.after:
+                patch = unified_diff(item.rewrite.file, outcome.before + "\n", outcome.after + "\n")
+                yield from diff_paragraphs(self.shown(patch), names=False)
+            else:
+                yield from markdown(self.shown(outcome.before or outcome.after))
+        yield Paragraph()
+        yield from self._overview(item.rewrite)
 
     def _overview(self, rewrite: Rewrite) -> Iterator[Paragraph]:
         if rewrite.deleted:
             yield say((_("The whole file was deleted."), "bad"))
-            yield from markdown(self.shown(rewrite.deleted.text))
             return
         for fate, (sign, style, name) in _FATES.items():
             if outcomes := [outcome for outcome in rewrite.outcomes if outcome.fate is fate]:
@@ -169,7 +188,8 @@ class LostScreen(Browser[Line]):
         if not ids:
             self.say(_("Nothing here is missing."), "muted")
             return
-        history = self.workspace.history
-        await ask(
-            self.editing, [], Form(_("Restore"), _("restore"), lambda _values: history.plan_restore(ids))
-        )
+        planner = partial(self.workspace.history.plan_restore, ids)
+        if self._restoring and self.list.targets == [self._restoring[0]]:
+            await self.write_shown(planner)
+        else:
+            await ask(self.editing, [], Form(_("Restore"), _("restore"), lambda _values: planner()))

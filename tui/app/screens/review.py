@@ -130,13 +130,13 @@ class ReviewScreen(Browser[ReviewItem]):
 
     def row(self, item: ReviewItem) -> Paragraph:
         outcome = self.outcomes.get(item.entry.id)
-        sign, style = (
-            ("✓", "good") if outcome else LEVEL_SIGNS[item.findings[0].level] if item.findings else (" ", "")
-        )
-        tail = safe(_(_OUTCOMES.get(outcome, _OUTCOMES["other"])), "good") if outcome else None
+        sign, style = LEVEL_SIGNS[item.findings[0].level] if item.findings else (" ", "")
+        if outcome:
+            sign, style = ("–", "muted") if outcome == SKIPPED else ("✓", "good")
+        tail = safe(_(_OUTCOMES.get(outcome, _OUTCOMES["other"])), style) if outcome else None
         words = shorten(self.shown(item.entry.title), 70)
-        title = joined((words, "muted" if outcome else ""), (f"  {self.shown(item.why)}", "faint"))
-        return Paragraph(title, safe(f"{'–' if outcome == SKIPPED else sign} ", style), tail=tail)
+        title = joined((words, "muted" if outcome else ""), (f"  {self.shown(item.why)}", "muted"))
+        return Paragraph(title, safe(f"{sign} ", style), tail=tail)
 
     def show_current(self, *, keep_place: bool) -> None:
         item = self.list.current
@@ -171,9 +171,7 @@ class ReviewScreen(Browser[ReviewItem]):
         has_evidence = any(finding.excerpt or finding.other for finding in item.findings)
         self.evidence.set_titles(_("Evidence") if has_evidence else _("Basis"))
         basis = past.basis_lines(workspace, provenance) if provenance else ()
-        self.evidence.show(
-            evidence_lines(workspace, item.findings) if has_evidence else basis, keep_place=keep_place
-        )
+        self.evidence.show(chain(evidence_lines(workspace, item.findings), basis), keep_place=keep_place)
 
     def _findings(self, findings: Sequence[Finding]) -> Iterator[Paragraph]:
         for finding in findings:

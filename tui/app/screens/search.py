@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from memtend.conversations.model import AGENTS
 from memtend.errors import BadInputError
 from memtend.i18n import N_, _
 from memtend.search import Hit, Layer, search
@@ -115,11 +116,11 @@ class SearchScreen(Browser[Hit]):
         return item.ref
 
     def describe(self, item: Hit) -> Iterator[Paragraph]:
-        states = [_("invalid")] * item.invalid + [_("deleted")] * item.deleted
-        yield say(
-            (" ".join(filter(None, (day(item.date) if item.date else "", item.host))) + " ", "muted"),
-            (" ".join(states), "bad"),
-        )
+        states = " ".join([_("invalid")] * item.invalid + [_("deleted")] * item.deleted)
+        host = AGENTS.get(item.host or "", "") if item.layer is Layer.CONVERSATION else ""
+        if stamp := " ".join(filter(None, (day(item.date) if item.date else "", host))):
+            yield say((stamp, "muted"))
+        yield from [say((states, "bad"))] if states else []
         if item.entry is None:
             yield from (say((item.title, "heading")), Paragraph(_highlighted(item)), Paragraph())
             yield from (labelled(_("wrote") + " ", 0, (file, "code")) for file in item.files)

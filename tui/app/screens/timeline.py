@@ -1,6 +1,7 @@
 """An entry's versions back to its origin, with its full blame and its basis."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -99,7 +100,9 @@ class TimelineScreen(Browser[Step]):
     def describe(self, item: Step) -> Iterable[Paragraph]:
         if isinstance(item, Blame):
             note = [say((self.shown(item.note), "caution"))] if item.note else []
-            return [*note, *past.blame_lines(self.workspace, item.lines, wraps=True)]
+            return chain(
+                note, past.blame_lines(self.workspace, item.lines, wraps=True), self._versions_from(0)
+            )
         if isinstance(item, Version):
             return self._version(item)
         return (
@@ -114,6 +117,14 @@ class TimelineScreen(Browser[Step]):
             yield say((_("History is cut off here, so the true origin may be older."), "caution"))
         yield Paragraph()
         yield from past.version_diff(self.workspace, version)
+        if self.provenance and version in self.provenance.versions:
+            yield from self._versions_from(self.provenance.versions.index(version) + 1)
+
+    def _versions_from(self, start: int) -> Iterator[Paragraph]:
+        versions = self.provenance.versions if self.provenance else ()
+        for index in range(start, len(versions)):
+            yield Paragraph()
+            yield from past.version_lines(self.workspace, versions, index)
 
     def entry_of(self, item: Step) -> Entry | None:
         return item if isinstance(item, Entry) else item.entry if isinstance(item, Basis) else None

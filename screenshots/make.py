@@ -1,0 +1,69 @@
+"""Make the pictures in this folder from the demo: `python -m screenshots.make [NAME...]`."""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.demo.build import build_demo, write_demo_conversations
+from memtend.i18n import set_language
+from screenshots.picture import save_png
+from tests.driver import running
+from tests.isolation import isolate
+from tests.sandbox import Sandbox
+
+
+class Shot(NamedTuple):
+    keys: tuple[str, ...]
+    size: tuple[int, int] = (124, 28)
+    language: str = "en"
+    theme: str = "dark"
+
+
+SHOTS = {
+    "main": Shot(("3",), (150, 40)),
+    "small": Shot(("3",), (80, 24)),
+    "chinese": Shot(("3",), (150, 40), language="zh"),
+    "light": Shot(("2",), (150, 40), theme="light"),
+    "invalidate": Shot(("/", *"Use npm", "enter", "escape", "x", *"we moved to pnpm on 11-21")),
+    "timeline": Shot(("3", "b", "j")),
+    "self-check": Shot(("3", "s")),
+    "review": Shot(("r", "n", "n", "n", "n")),
+    "lost": Shot(("L", "j", "j", "j", "j")),
+    "inbox": Shot(("i", "j")),
+    "search": Shot(("ctrl+f", *"dev server port")),
+    "health": Shot(("H",)),
+}
+
+
+def make_proposals(project: Sandbox) -> None:
+    file = "memory/state/api.md"
+    text = project.read(file).replace("port: 8080", "port: 9090").replace("pay.ts", "payments/gateway.ts")
+    kept = "".join(line for line in text.splitlines(keepends=True) if "needs no cache" not in line)
+    why = "Bring the API notes up to date"
+    project.run("propose", file, "--by", "Claude Code", "--why", why, "--source", "src/config.ts", stdin=kept)
+
+
+async def take(name: str, shot: Shot, scratch: Path) -> None:
+    isolate(scratch / "home")
+    root = build_demo(scratch / "demo-shop", shot.language)
+    write_demo_conversations(root, scratch / "home" / ".claude", shot.language)
+    set_language(shot.language)
+    if name == "inbox":
+        make_proposals(Sandbox(root))
+    async with running(root, shot.size) as driver:
+        driver.app.theme = shot.theme
+        for key in shot.keys:
+            await driver.press(key)
+        save_png(driver.app.export_screenshot(title="memtend"), Path(__file__).with_name(f"{name}.png"))
+
+
+def main() -> None:
+    for name in sys.argv[1:] or SHOTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            asyncio.run(take(name, SHOTS[name], Path(scratch).resolve()))
+
+
+if __name__ == "__main__":
+    main()
