@@ -12,6 +12,8 @@ from memtend.store import marks
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
 
+# Of a longer sentence only the start is judged, which keeps the work linear.
+_LONGEST = 1_500
 _LINE = re.compile(r"[^\r\n]+")
 _STARTS_BLOCK = re.compile(r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||#|\*\*|```|~~~)")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|\d\.\s|[^。；;!?.]|[.!?](?!\s))++[。；;!?.]?")
@@ -136,14 +138,16 @@ def _cut(entry: Entry, text: str, base: int, outer: Tense) -> Iterator[Claim]:
             parents.pop()
         context = parents[-1][1] if parents else outer
         if fenced:
-            yield Claim(entry, base + start, block, context, True, _folder_in(tree, block))
+            yield Claim(
+                entry, base + start, block[:_LONGEST], context, True, _folder_in(tree, block[:_LONGEST])
+            )
             continue
         for sentence in _SENTENCE.finditer(block):
             if sentence[0].strip():
-                yield Claim(entry, base + start + sentence.start(), sentence[0], context)
+                yield Claim(entry, base + start + sentence.start(), sentence[0][:_LONGEST], context)
         if len(block) < len(text):
             own = tense_under((block.strip("#-* "),)) if len(block) < 60 or indent < 0 else Tense.PRESENT
-            own = Tense.RECORD if tense_of(block, Tense.PRESENT) is Tense.RECORD else own
+            own = Tense.RECORD if tense_of(block[:_LONGEST], Tense.PRESENT) is Tense.RECORD else own
             parents.append((indent, context if own is Tense.PRESENT else own))
 
 

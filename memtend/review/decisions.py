@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memtend.edits.draft import Draft
 from memtend.edits.plan import Plan
 from memtend.edits.records import Decision, record_changes
-from memtend.edits.rewording import source_note, write_fields
+from memtend.edits.rewording import ANSWER_RECORD, source_note, write_fields
 from memtend.edits.splicing import caption, describe
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _, ngettext
@@ -40,7 +40,7 @@ def plan_answer(project: Project, entry: Entry, source: str | None, expires: str
         cause = _("This log states that answer itself, and logs only grow.")
         raise RefusedError("log_is_history", cause, _("Mark it invalid: that appends a correction."))
     elif new:
-        draft.decide(records.ANSWER, entry, new)
+        draft.decide(ANSWER_RECORD, entry, new)
     if draft.entry(entry).wording_hash != entry.wording_hash:
         # The entry says what it said, so what was decided about it holds on.
         kept = {name: answer.value for name, answer in stated.items() if answer.record and name not in new}
@@ -48,7 +48,7 @@ def plan_answer(project: Project, entry: Entry, source: str | None, expires: str
             if record.type in (records.DISMISSAL, records.CHECK, COLUMN_RECORD):
                 draft.decide(record.type, entry, record.data)
         if kept:
-            draft.decide(records.ANSWER, entry, kept)
+            draft.decide(ANSWER_RECORD, entry, kept)
     draft.decide(records.CHECK, entry, _watched(project, files, entry, given.get("expires", "")))
     summary = _("Answer the self-check: {what}").format(what=caption(entry))
     return draft.plan("answer", summary, [*source_note(given.get("source", "")), entry.location])

@@ -31,7 +31,10 @@ class Expiry:
 
 _PATH = r"(?:`(?P<path>[^`]+)`|(?P<bare>[\w-]*[./][A-Za-z0-9_./-]*[A-Za-z0-9_]))"
 _TEXT = r"(?:`` ?(?P<double>.+?) ?``|`(?P<text>[^`]+)`|[\"“「](?P<quoted>[^\"”」]+)[\"”」])"
-_OPENING = r"(?:(?:when|once|if|as soon as|until|after) (?:the (?:file|folder) )?|(?:当|一旦|如果|若|在)? ?(?:文件|目录)? ?)"
+_OPENING = (
+    r"(?:(?:when|once|if|as soon as|until|after) (?:the (?:file|folder) )?"
+    r"|(?:当|一旦|如果|若|在)? ?(?:文件|目录)? ?)"
+)
 _CLOSING = r" ?(?:的时候|时|之后|以后|后)?(?:即|就|则)?(?:失效|过期)?[.。]?"
 _CONDITIONS = [
     (form, re.compile(rf"{_OPENING}{_PATH} ?{verb}{_CLOSING}", re.I))

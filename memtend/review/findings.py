@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from memtend.git import GitError
-from memtend.review import records
 from memtend.review.case import Case
 from memtend.review.claims import claims_of
 from memtend.review.model import Finding, Level
 from memtend.review.rule import ClaimRule, Flag, StoreRule
 from memtend.review.rules import RULES
 from memtend.store.model import Entry
-from memtend.store.store import Store
 from memtend.text import digest
 
 _PROGRESS_EVERY = 200
@@ -83,15 +81,3 @@ def _finding(rule: ClaimRule | StoreRule, flag: Flag, ids: set[str]) -> Finding:
         flag.replacement,
         seal,
     )
-
-
-def without_dismissed(store: Store, findings: list[Finding]) -> list[Finding]:
-    dismissals = store.ledger.of_type(records.DISMISSAL)
-    of_files = {(record.anchor.path, str(record.data.get("seal"))) for record in dismissals if record.anchor}
-
-    def is_dismissed(finding: Finding) -> bool:
-        if finding.entry is None:
-            return (finding.file, finding.seal) in of_files
-        return finding.seal in records.dismissed_seals(store, finding.entry)
-
-    return [finding for finding in findings if not is_dismissed(finding)] if dismissals else findings

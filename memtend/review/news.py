@@ -44,7 +44,7 @@ def _thing(name: str) -> str:
 
 
 _OLD, _NEW = _thing("old"), _thing("new")
-_BECOMES = r"(?:改为|改成|改到|改用|换成|换为|更名为|改名为|重命名为|替换为|迁移[到至]|迁到|切换[到为至]|调整[为到]|升级[到为至])"
+_BECOMES = r"(?:改[为成到用]|换[成为]|(?:更名|改名|重命名|替换)为|(?:迁移?|切换|调整|升级)[到至为])"
 _SWAPS = [
     re.compile(pattern, re.I | re.ASCII)
     for pattern in (
@@ -53,10 +53,12 @@ _SWAPS = [
         rf"\brenamed? {_OLD} to {_NEW}",
         rf"\breplaced? {_OLD} (?:with|by) {_NEW}",
         rf"{_OLD} (?:is|was|has been) (?:now )?(?:renamed|replaced|moved|changed) (?:to|by|with) {_NEW}",
-        rf"\b(?:use|using|uses|now|prefer) {_NEW},? \(?(?:instead of|rather than|not|never) {_OLD}",
+        rf"\b(?:use|using|uses|now|prefer) {_NEW}(?: (?:to|for) [a-z ]{{1,30}}?)?,?"
+        rf" \(?(?:instead of|rather than|not|never) {_OLD}",
         rf"{_OLD} ?已?{_BECOMES} ?{_NEW}",
         rf"[从由](?P<old>[{HAN}]{{2,4}}){_BECOMES}(?P<new>[{HAN}]{{2,4}})",
-        rf"用 ?{_NEW} ?[，,（(]? ?(?:不用|不要用|不再用|别用|而非|而不是|取代|替代|代替) ?{_OLD}",
+        rf"用 ?{_NEW} ?[{HAN}]{{0,8}}?[，,（(]? ?"
+        rf"(?:不用|不要用|不再用|别用|而非|而不是|取代|替代|代替) ?{_OLD}",
         rf"{_OLD} ?(?P<arrow>→|->|=>) ?{_NEW}",
     )
 ]

@@ -3,14 +3,14 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from memtend.edits.rewording import ANSWER_RECORD, ANSWERS
+from memtend.review.model import Finding
 from memtend.store.ledger import Record
 from memtend.store.model import Entry
 from memtend.store.store import Store
 
-ANSWER = "answer"
 CHECK = "check"
 DISMISSAL = "dismiss"
-QUESTIONS = ("source", "expires")
 
 
 class Stated(NamedTuple):
@@ -21,22 +21,22 @@ class Stated(NamedTuple):
 
 def stated_answers(store: Store, entry: Entry) -> dict[str, Stated]:
     """The answers that a person gave. One in the file wins over one in the ledger."""
-    answers = answers_in(store.ledger.about(entry, ANSWER))
+    answers = answers_in(store.ledger.about(entry, ANSWER_RECORD))
     fields = entry.fields if ":" in entry.text or "：" in entry.text else {}
-    return answers | {name: Stated(fields[name].value, None) for name in QUESTIONS if name in fields}
+    return answers | {name: Stated(fields[name].value, None) for name in ANSWERS if name in fields}
 
 
 def answers_in(records: list[Record]) -> dict[str, Stated]:
     return {
         name: Stated(value, record)
         for record in records
-        for name in QUESTIONS
-        if record.type == ANSWER and isinstance(value := record.data.get(name), str) and value.strip()
+        for name in ANSWERS
+        if record.type == ANSWER_RECORD and isinstance(value := record.data.get(name), str) and value.strip()
     }
 
 
 def last_check(store: Store, entry: Entry) -> Record | None:
-    checks = [record for record in store.ledger.about(entry) if record.type in (ANSWER, CHECK)]
+    checks = [record for record in store.ledger.about(entry) if record.type in (ANSWER_RECORD, CHECK)]
     return checks[-1] if checks else None
 
 
@@ -50,3 +50,15 @@ def time_of(record: Record | None) -> datetime | None:
 
 def dismissed_seals(store: Store, entry: Entry) -> set[str]:
     return {str(record.data.get("seal")) for record in store.ledger.about(entry, DISMISSAL)}
+
+
+def without_dismissed(store: Store, findings: list[Finding]) -> list[Finding]:
+    dismissals = store.ledger.of_type(DISMISSAL)
+    of_files = {(record.anchor.path, str(record.data.get("seal"))) for record in dismissals if record.anchor}
+
+    def is_dismissed(finding: Finding) -> bool:
+        if finding.entry is None:
+            return (finding.file, finding.seal) in of_files
+        return finding.seal in dismissed_seals(store, finding.entry)
+
+    return [finding for finding in findings if not is_dismissed(finding)] if dismissals else findings

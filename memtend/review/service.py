@@ -2,18 +2,21 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtend.edits.plan import Plan
 from memtend.project import Project
 from memtend.review.model import Finding, SelfCheck
-from memtend.review.selfcheck import SelfChecker
+from memtend.review.records import without_dismissed
 from memtend.review.twins import Twins, find_twins
 from memtend.store.model import Entry
 from memtend.store.store import Store
 
 if TYPE_CHECKING:
     from memtend.review.code.past import Past
+    from memtend.review.memo import Checked
+    from memtend.review.selfcheck import SelfChecker
 
 Progress = Callable[[int, int], None]
 
@@ -23,12 +26,18 @@ class _Judged:
 
     def __init__(self, project: Project, store: Store, earlier: "_Judged | None") -> None:
         self.store = store
-        self.checker = SelfChecker(project, store, self.twins)
+        self._project = project
         self.findings: list[Finding] | None = None
         self.self_checks: dict[str, SelfCheck] | None = None
         self._finding_twins = threading.Lock()
         is_same = earlier is not None and earlier.store.documents == store.documents
         self._twins: dict[Entry, Twins] | None = earlier._twins if earlier and is_same else None
+
+    @cached_property
+    def checker(self) -> "SelfChecker":
+        from memtend.review.selfcheck import SelfChecker
+
+        return SelfChecker(self._project, self.store, self.twins)
 
     def twins(self) -> dict[Entry, Twins]:
         with self._finding_twins:
@@ -44,6 +53,8 @@ class Review:
         self._checking = threading.RLock()
         self._judged: _Judged | None = None
         self._past: Past | None = None
+        self.problems: list[str] = []
+        """For people: what kept the last check from reading all of history."""
 
     def _current(self) -> _Judged:
         with self._switching:
@@ -54,19 +65,29 @@ class Review:
 
     def findings(self, progress: Progress | None = None) -> list[Finding]:
         """The gravest first, without those dismissed. `progress` may raise to cancel."""
-        # Imported late: `list` needs none of the rules.
-        from memtend.review.case import Case
-        from memtend.review.findings import find_all, without_dismissed
-
-        report = progress or (lambda _done, _total: None)
         with self._checking:
             judged = self._current()
             if judged.findings is None:
-                case = Case(
-                    self._project, judged.store, lambda: self._read_past(report), judged.twins, report
-                )
-                judged.findings = without_dismissed(judged.store, find_all(case))
+                found, self.problems = self._check(judged, progress or (lambda _done, _total: None))
+                judged.findings = without_dismissed(judged.store, found)
             return judged.findings
+
+    def _check(self, judged: _Judged, progress: Progress) -> "Checked":
+        from memtend.review.memo import Checked, Memo
+
+        memo = Memo(self._project, judged.store)
+        if checked := memo.recall():
+            return checked
+        # Imported late: compiling the rules' patterns takes longer than a check that is recalled.
+        from memtend.review.case import Case
+        from memtend.review.findings import find_all
+
+        case = Case(self._project, judged.store, lambda: self._read_past(progress), judged.twins, progress)
+        checked = Checked(find_all(case), case.history.problems)
+        # History follows the project's store, which may have been reloaded meanwhile.
+        if self._project.store is judged.store:
+            memo.keep(checked, case.files.probed)
+        return checked
 
     def _read_past(self, progress: Progress) -> "Past":
         from memtend.review.code.past import Past

@@ -1,5 +1,6 @@
 """The words and values of a sentence, for telling whether two speak of the same thing."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def words_of(text: str) -> set[str]:
     return {_stem(word) for word in found if word not in COMMON_WORDS}
 
 
+@functools.lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if len(word) > len(ending) + 2 and word.endswith(ending):

@@ -78,8 +78,11 @@ def seconds(work):
 def time_check(folder, label, runs):
     files = sorted({entry["file"] for entry in memtend(folder, "list")["entries"]})
     cold = seconds(lambda: memtend(folder, "check"))
-    checks, blames = [], []
+    checks, rechecks, blames = [], [], []
     for _run in range(runs):
+        # A changed file means that every rule runs again.
+        (folder / files[0]).touch()
+        rechecks.append(seconds(lambda: memtend(folder, "check")))
         checks.append(seconds(lambda: memtend(folder, "check")))
         blames.append(seconds(lambda: [git(folder, "blame", "--", file) for file in files]))
     check, blame = statistics.median(checks), statistics.median(blames)
@@ -87,6 +90,7 @@ def time_check(folder, label, runs):
         f"{label}: cold check {cold:.1f} s, warm {check:.2f} s, git blame of {len(files)} files {blame:.2f} s"
     )
     print(f"  warm check / blame (at most 2): {check / blame:.2f}")
+    print(f"  after a file has changed:       {statistics.median(rechecks) / blame:.2f}")
 
 
 def main():
@@ -100,7 +104,9 @@ def main():
         work = Path(temporary)
         for name in [name for name in os.environ if name.endswith(("_CONFIG_DIR", "_HOME"))]:
             del os.environ[name]
-        os.environ.update(HOME=temporary, USERPROFILE=temporary)
+        # An installed memtend has its bytecode compiled.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.update(HOME=temporary, USERPROFILE=temporary, PYTHONPYCACHEPREFIX=str(work / "bytecode"))
         score(corpus, upstreams, work)
         for upstream in dict.fromkeys([None, upstreams.get(TIMED_STORE)]) if options.runs else ():
             label = f"{TIMED_STORE}, {'upstream' if upstream else 'bundle'}"

@@ -25,7 +25,8 @@ def test_an_old_note_is_no_warning_and_shows_its_last_check(repo, check):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("Use npm", "Use pnpm, not npm"), ("安装依赖用 npm", "用 pnpm，不用 npm")]
+    ("old", "new"),
+    [("Use npm", "Use pnpm, not npm"), ("安装依赖用 npm", "统一用 pnpm 安装依赖，不要用 npm。")],
 )
 def test_an_overtaken_preference_is_paired_with_the_newer(repo, old, new):
     repo.commit("Start", {INDEX: f"- {old}\n"}, date="2026-01-01")

@@ -58,7 +58,8 @@ def test_a_rule_fires(folder, check, rule, files):
 
 
 def test_a_tidy_store_has_no_findings(repo, check):
-    index = "## Pinned\n\n- Never invent data\n\n## Index\n\n- Before a release, open [ship](experience/ship.md)\n"
+    index = "## Pinned\n\n- Never invent data\n\n## Index\n\n"
+    index += "- Before a release, open [ship](experience/ship.md)\n"
     index += "- Before calling the API, open [api](state/api.md)\n"
     state = "- Web port: 8080\n  - source: Mei\n- API port: 9090\n  - source: Mei\n"
     repo.commit("Start", {INDEX: index, RULES_FILE: RULE.format("Mei"), STATE: state})

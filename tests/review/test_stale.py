@@ -284,7 +284,8 @@ def test_the_cache_is_extended_and_survives_damage_and_rewritten_history(repo, c
         b"[]",
         b'{"version": 1, "roots": "", "commits": [], "removed": [["a", 3, "", ""]]}',
     ):
-        (repo.open().private.cache / "removals.json").write_bytes(damage)
+        for name in ("removals.json", "findings.json"):
+            (repo.open().private.cache / name).write_bytes(damage)
         assert check(repo, "stale") == expected
     repo.git("reset", "-q", "--hard", "HEAD~2")
     repo.commit("Other", {"src/b.py": None})
@@ -306,3 +307,17 @@ def test_checking_runs_no_program_and_writes_nothing(repo, check, tmp_path):
     assert check(repo, "name-gone")
     assert not marker.exists()
     assert repo.files() == before
+
+
+def test_recalled_findings_are_the_same_until_a_watched_file_changes(repo, check):
+    memory = "- `MAX_RETRIES = 3`\n- Ship by hand (expires: when `out/mode` contains `auto`)\n"
+    repo.commit("Start", {"MEMORY.md": memory, "a.py": "MAX_RETRIES = 5", ".gitignore": "out/\n"})
+    project = repo.open()
+    first = project.service(Review).findings()
+    assert Review(project).findings() == first
+    (project.private.cache / "findings.json").write_text('{"key": 1}')
+    assert Review(project).findings() == first
+    repo.write("out/mode", "auto")
+    assert [finding["rule"] for finding in check(repo)] == ["expired", "value-differs"]
+    repo.write("a.py", "MAX_RETRIES = 3")
+    assert [finding["rule"] for finding in check(repo)] == ["expired"]

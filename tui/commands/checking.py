@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memtend.errors import BadInputError, RefusedError
-from memtend.history.service import History
 from memtend.i18n import N_, _
 from memtend.review.model import Finding, Level
 from memtend.review.service import Review
@@ -64,7 +63,7 @@ def check(session: Session, report: bool, style: str | None, level: str) -> int:
             else [(_annotation if annotate else _lines)(found, project.mask) for found in findings]
         )
         session.show(payload, "\n".join(lines))
-    for problem in project.service(History).problems:
+    for problem in project.service(Review).problems:
         session.tell(project.mask(problem))
     counts = Counter(found.level for found in findings)
     if not project.store.documents:

@@ -2,24 +2,23 @@
 
 import functools
 import os
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from memtend.git import GitError, split_paths
 from memtend.project import Project
 from memtend.review.code import kinds, syntax
+from memtend.review.code.listing import list_files
 from memtend.review.code.manifests import Dependency, dependencies_in, is_manifest
 from memtend.review.code.tasks import Task, runner_of, tasks_in
 from memtend.review.model import Excerpt
-from memtend.store.layouts import SKIPPED_FOLDERS
 
 MAX_FILE_BYTES = 1_000_000
 _MAX_KEPT_CHARACTERS = 48_000_000
-_MAX_FILES_OUTSIDE_GIT = 20_000
 _CONTEXT_LINES = 4
 
 
@@ -63,25 +62,15 @@ class Files:
         self._project = project
         self._texts: dict[str, str] = {}
         self._kept = 0
+        self.probed: set[str] = set()
+        """The paths outside the listing that were looked for."""
+        self._allows = functools.cache(lambda path: project.scope.allows(Path(path)))
         self.is_ignored = functools.cache(self._is_ignored)
         self.holds = functools.cache(self._holds)
 
     @cached_property
     def _listed(self) -> list[str]:
-        project = self._project
-        if project.scope.in_git and not project.git_problem:
-            try:
-                return split_paths(project.git.read("ls-files", "-z", "-c", "-o", "--exclude-standard"))
-            except GitError:
-                pass
-        found: list[str] = []
-        for folder, folders, names in os.walk(project.root):
-            folders[:] = sorted(name for name in folders if name not in SKIPPED_FOLDERS and name[0] != ".")
-            prefix = os.path.relpath(folder, project.root).replace(os.sep, "/")
-            found += [posixpath.normpath(f"{prefix}/{name}") for name in names]
-            if len(found) > _MAX_FILES_OUTSIDE_GIT:
-                break
-        return found
+        return list_files(self._project)
 
     @cached_property
     def paths(self) -> PathIndex:
@@ -111,8 +100,14 @@ class Files:
 
     def on_disk(self, path: str) -> bool:
         """Also true of ignored files. A path that leads out of the project is not followed."""
-        full = self._project.root / path
-        return "\0" not in path and os.path.exists(full) and self._project.scope.allows(full)
+        if path not in self.paths.files:
+            self.probed.add(path)
+        full = os.path.join(self._project.root, path)
+        if "\0" in path or not os.path.exists(full):
+            return False
+        # Resolving links is slow, and one answer serves all the plain files of a folder.
+        is_plain = path in self.paths.files and not os.path.islink(full)
+        return self._allows(os.path.dirname(full) if is_plain else full)
 
     def _is_ignored(self, path: str) -> bool:
         if self._project.git_problem:

@@ -17,6 +17,7 @@ from memtend.store.model import Entry
 
 _CODE = re.compile(r"```.*?```|`[^`\n]*(?:\]\(|\[\[)[^`\n]*`", re.S)
 _PLACEHOLDER = re.compile(r"YYYY|xxx|^[~/]|^\w:", re.I)
+_POINTS = re.compile(r"\b(?:open|read)\b|打开|先读|先看", re.I)
 _MOST_NEIGHBOURS = 200
 
 
@@ -63,13 +64,13 @@ def _flag(case: Case, entry: Entry, link: Link, leads: bool) -> Flag:
             path, names, scorer=fuzz.ratio, processor=posixpath.basename, score_cutoff=75
         ):
             evidence += " " + _("There is now {path}.").format(path=close[0])
-    # A wiki link may name a note that is still to be written.
+    # A wiki link may name a note that is still to be written, and a bare name a file kept elsewhere.
     is_wiki = f"[[{link.target.removesuffix('.md')}" in entry.text
     level = (
         Level.ERROR
         if leads and (link.explicit or gone)
         else Level.NOTE
-        if is_wiki and not gone
+        if (is_wiki or not link.explicit) and not gone and not _POINTS.search(entry.text)
         else Level.WARNING
     )
     message = _("The link to {target} leads nowhere.").format(target=link.target)

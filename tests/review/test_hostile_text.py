@@ -1,0 +1,92 @@
+"""No text makes a rule fail, or gives a finding outside its entry."""
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from memtend.review.case import Case
+from memtend.review.code.past import Past
+from memtend.review.findings import find_all
+from memtend.review.twins import find_twins
+
+PIECES = [
+    *(
+        "`",
+        "```\n",
+        "\n",
+        "\r",
+        "\n- ",
+        "\n  - ",
+        "\n## ",
+        "|",
+        "(",
+        ")",
+        "[",
+        "]",
+        "/",
+        "..",
+        ".",
+        ":",
+        " ",
+        "\\",
+    ),
+    *(
+        "src/a.py",
+        "src/",
+        "old_way",
+        "LIMIT_MS",
+        " = ",
+        "5",
+        "٣",
+        "8080",
+        "port ",
+        "端口",
+        " → ",
+        "├── ",
+        "第",
+        "行",
+    ),
+    *(
+        "npm run ",
+        "react ",
+        "^",
+        " tests",
+        "GET /",
+        "尚未",
+        "expires: ",
+        "when ",
+        " changes",
+        "](",
+        ".md",
+        "~",
+        "*",
+    ),
+]
+
+
+def test_any_memory_can_be_checked(repo):
+    manifest = '{"scripts": {"a": "b c"}, "dependencies": {"react": "^19.0.0"}}'
+    repo.commit(
+        "Start", {"src/a.py": "def old_way(): ...\nLIMIT_MS = 5\nPORT = 8080", "package.json": manifest}
+    )
+    repo.commit("Change", {"src/a.py": None, "src/b.py": "LIMIT_MS = 6\nPORT = 9090"})
+    repo.write(".memtend/config.toml", "snapshots = false\n")
+    project = repo.open()
+    past = Past(project, project.head(), lambda *_counts: None)
+    entry = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+    @settings(
+        derandomize=True,
+        max_examples=30,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(st.lists(entry, min_size=20, max_size=30).map("\n\n- ".join))
+    def check(text):
+        repo.write("memory/state/a.md", text)
+        store = project.reload()
+        case = Case(project, store, lambda: past, lambda: find_twins(store), lambda *_counts: None)
+        for finding in find_all(case):
+            assert not finding.entry or finding.entry.line <= finding.line <= finding.entry.end_line
+
+    check()
