@@ -3,12 +3,15 @@
 import contextlib
 import glob
 import os
-import stat
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from uuid import uuid4
 
 TEMPORARY_SUFFIX = ".memtend-tmp"
+
+# Linux's RENAME_EXCHANGE and macOS's RENAME_SWAP have the same value.
+_EXCHANGE = 2
+_CURRENT_FOLDER = -100
 
 
 def _temporary_prefix(path: Path) -> str:
@@ -16,25 +19,50 @@ def _temporary_prefix(path: Path) -> str:
 
 
 @contextlib.contextmanager
-def staged(path: Path, data: bytes, mode: int | None = None) -> Iterator[Path]:
-    """Yield a synced file beside `path` that holds `data`, with the mode and owner of `path`."""
-    temporary = path.with_name(f"{_temporary_prefix(path)}{uuid4().hex[:8]}{TEMPORARY_SUFFIX}")
+def spare_name(path: Path) -> Iterator[Path]:
+    """Yield an unused name beside `path`. Whatever has that name at the end is deleted."""
+    temporary = path.with_name(f"{_temporary_prefix(path)}{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
     try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def staged(path: Path, data: bytes, mode: int | None = None) -> Iterator[Path]:
+    """Yield a synced file beside `path` that holds `data`, with the mode, owner and attributes of `path`."""
+    with spare_name(path) as temporary:
         with temporary.open("xb") as stream:
-            if path.exists():
-                old = path.stat()
-                mode = stat.S_IMODE(old.st_mode)
-                if hasattr(os, "chown"):
-                    with contextlib.suppress(PermissionError):
-                        os.chown(temporary, old.st_uid, old.st_gid)
-            if mode is not None:
-                temporary.chmod(mode)
+            _copy_permissions(path, temporary, mode)
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
         yield temporary
-    finally:
-        temporary.unlink(missing_ok=True)
+
+
+def _copy_permissions(source: Path, target: Path, mode: int | None) -> None:
+    # The source may not exist, and some file systems have neither owners nor modes.
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):
+            os.chown(target, -1, source.stat().st_gid)
+            os.chown(target, source.stat().st_uid, -1)
+    with contextlib.suppress(OSError):
+        if mode is not None:
+            target.chmod(mode)
+        shutil.copystat(source, target)
+        os.utime(target)
+
+
+def exchange(first: Path, second: Path) -> bool:
+    """Swap two files in one step. False if one is missing, or the system or file system cannot do it."""
+    if os.name == "nt":
+        return False
+    import ctypes
+
+    system, one, other = ctypes.CDLL(None), os.fsencode(first), os.fsencode(second)
+    if hasattr(system, "renameat2"):
+        return not system.renameat2(_CURRENT_FOLDER, one, _CURRENT_FOLDER, other, _EXCHANGE)
+    return hasattr(system, "renamex_np") and not system.renamex_np(one, other, _EXCHANGE)
 
 
 def sync_folder(folder: Path) -> None:

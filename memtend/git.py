@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ _READING = (f"core.hooksPath={os.devnull}", "i18n.logOutputEncoding=UTF-8")
 _READING_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # Git sets these for its hooks; inherited, they would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# These hold a lock file for a moment. In a session of their own, a kill of our process group spares them.
+_LOCKING = ("update-index", "update-ref", "fast-import")
 _LOCK_RETRY_SECONDS = (0.02, 0.04, 0.08, 0.16, 0.32, 0.64)
 
 
@@ -90,7 +92,7 @@ class Git:
             time.sleep(pause)
 
     def _execute(
-        self, config: Iterable[str], args: Iterable[str], stdin: bytes | None, environment: Mapping[str, str]
+        self, config: Iterable[str], args: Sequence[str], stdin: bytes | None, environment: Mapping[str, str]
     ) -> tuple[int, bytes, str]:
         gitpython = _gitpython()
         for name in _INHERITED:
@@ -100,7 +102,11 @@ class Git:
         command = ["git", "-C", str(self.folder), *self._location, *options, *args]
         try:
             running = gitpython.Git().execute(
-                command, istream=subprocess.PIPE, as_process=True, env=environment
+                command,
+                istream=subprocess.PIPE,
+                as_process=True,
+                env=environment,
+                start_new_session=args[0] in _LOCKING,
             )
         except gitpython.GitCommandNotFound as error:
             cause = _("Git was not found on the PATH.")

@@ -33,6 +33,12 @@ def bare(lines: Sequence[str]) -> list[str]:
     return [line.rstrip("\r\n") for line in lines]
 
 
+def distance(one: str, other: str) -> int:
+    """How many lines, blank ones aside, must be added or removed to make one text of the other."""
+    old, new = ([line for line in bare(split_lines(text)) if line.strip()] for text in (one, other))
+    return sum(len(hunk.old) + len(hunk.new) for hunk in hunks(old, new))
+
+
 def line_map(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """For each unchanged line of `old`, its index in `new`. Line ends are ignored."""
     mapping: dict[int, int] = {}

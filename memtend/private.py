@@ -31,7 +31,7 @@ def _fingerprints(documents: Iterable[Document]) -> list[str]:
     """Hashes of a few lines, enough to recognise the same memory after some edits."""
     prints = []
     for document in list(documents)[:20]:
-        lines = [line for line in document.text[:4000].split("\n") if len(line) > 8]
+        lines = [line for line in document.text[:4000].split("\n") if len(line.encode()) > 8]
         prints += [digest(document.name, line) for line in lines[:6]]
     return prints
 
@@ -69,11 +69,14 @@ class PrivateData:
                 card = json.loads(file.read_bytes())
                 theirs, old_root = set(card["fingerprints"]), str(card["root"])
                 same_folder = card["inode"] == self.root.stat().st_ino
-            except (OSError, ValueError, KeyError, TypeError):
+            except (OSError, ValueError, KeyError, TypeError, RecursionError):
                 continue
+            # An inode is used again once its folder is deleted, and a line or two may come from a template.
             shared = len(ours & theirs)
-            if shared and not os.path.exists(old_root) and (same_folder or shared * 2 >= len(theirs)):
-                found.append(Orphan(file.parent, old_root, same_folder, self._refusal(file.parent).exists()))
+            is_alike = shared > 0 and shared * 2 >= len(theirs)
+            is_certain = same_folder and shared * 2 > len(theirs)
+            if not os.path.exists(old_root) and (is_alike or (same_folder and (shared or not theirs))):
+                found.append(Orphan(file.parent, old_root, is_certain, self._refusal(file.parent).exists()))
         return found
 
     def _refusal(self, orphan_folder: Path) -> Path:
@@ -94,4 +97,8 @@ class PrivateData:
     def forget(self) -> None:
         for folder in (self.folder, self.cache):
             if folder.exists():
+                if os.name == "nt":
+                    # Git makes its objects read-only, which stops their removal there.
+                    for file in folder.rglob("*"):
+                        file.chmod(0o700)
                 shutil.rmtree(folder)

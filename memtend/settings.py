@@ -1,5 +1,6 @@
 """Settings from the user's config.toml, then the project's. A bad value is reported and ignored."""
 
+import os
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -72,7 +73,7 @@ def _merge_file(settings: Settings, file: Path, project_root: Path | None) -> No
         if not file.is_file():
             return
         values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         message = _("The settings in {file} were ignored: {error}. Correct the file or delete it.")
         settings.problems.append(message.format(file=file, error=error))
         return
@@ -106,4 +107,4 @@ def _objection(name: str, value: Any, project_root: Path | None) -> str:
 
 
 def _is_inside(root: Path, path: str) -> bool:
-    return not path.startswith("~") and (root / path).resolve().is_relative_to(root)
+    return not path.startswith("~") and Path(os.path.realpath(root / path)).is_relative_to(root)

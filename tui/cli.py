@@ -10,7 +10,6 @@ import click
 
 from memtend.errors import BadInputError, MemtendError
 from memtend.i18n import N_, _, set_language
-from memtend.secrets import mask
 from memtend.settings import load_settings
 from tui.commands import MODULES
 from tui.commands.frame import Session, json_text, translate_help
@@ -64,22 +63,27 @@ class Commands(click.Group):
 @click.version_option(package_name="memtend", help=N_("Show the version."))
 @click.pass_context
 def memtend(ctx: click.Context, path: Path | None, user: bool, json: bool) -> int:
-    ctx.obj = Session(path, user, json)
+    session = ctx.ensure_object(Session)
+    session.path, session.user, session.json = path, user, json
     if ctx.invoked_subcommand is None:
         from tui.commands.opening import open_app
 
-        return open_app(ctx.obj)
+        return open_app(session)
     return 0
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys.orig_argv[:3]:
+        # Arguments and file names in Chinese could not even be spelled. Python decides this as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     set_language(load_settings().language)
+    session = Session()
     try:
-        return int(memtend.main(arguments, prog_name="memtend", standalone_mode=False) or 0)
+        return int(memtend.main(arguments, prog_name="memtend", standalone_mode=False, obj=session) or 0)
     except click.Abort:
         return _INTERRUPTED
     except click.ClickException as wrong:
@@ -91,8 +95,8 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         cause = _("A file could not be read or written: {error}.").format(error=error)
         failure = BadInputError("io_error", cause, _("Check the disk's space and permissions."))
-    message = mask(str(failure))
-    Session().tell(f"memtend: {message}")
+    message = session.mask(str(failure))
+    session.tell(f"memtend: {message}")
     if "--json" in arguments:
         click.echo(json_text({"error": {"code": failure.code, "message": message}}))
     return failure.status

@@ -92,7 +92,8 @@ class Merge:
         cause = _("This change would alter how another entry of {file} is read.").format(
             file=self.current.name
         )
-        raise RefusedError("changes_other_entry", cause, _("Edit the proposal, or reject it."))
+        remedy = _("It may leave a code block open. Edit or reject it, or accept it with the rest.")
+        raise RefusedError("changes_other_entry", cause, remedy)
 
 
 class _Draft:

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
+import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.edits.journal import Journal
@@ -55,23 +57,35 @@ def commit_pending(project: Project, message: str | None = None) -> str:
     """Commit, and return the new commit's hash."""
     with write_lock(project):
         journal = Journal(project)
-        settle_interrupted(journal)
-        pending = plan_commit(project)
         try:
-            with tempfile.TemporaryDirectory(dir=project.private.ensure_cache()) as scratch:
-                commit = _make_commit(
-                    project, pending, message or commit_message(project, pending), Path(scratch)
-                )
+            settle_interrupted(journal)
+            pending = plan_commit(project)
+            with _scratch(project) as scratch:
+                commit = _make_commit(project, pending, message or commit_message(project, pending), scratch)
             _publish(project, pending, commit)
         except GitError as error:
             raise RefusedError(error.code, error.cause, error.remedy) from error
-        for operation in pending.considered:
-            operation.commit = commit
-            journal.save(operation)
+        except OSError as error:
+            cause = _("Writing failed: {error}.").format(error=error)
+            raise RefusedError("write_failed", cause, _("Check the disk's space and permissions.")) from error
+        # The commit is made. Without these notes, its changes are found in HEAD as if another had made it.
+        with contextlib.suppress(OSError):
+            for operation in pending.considered:
+                operation.commit = commit
+                journal.save(operation)
     # As in git, this hook cannot fail the commit.
     with contextlib.suppress(MemtendError):
         _run_hook(project.git, "post-commit")
     return commit
+
+
+@contextlib.contextmanager
+def _scratch(project: Project) -> Iterator[Path]:
+    cache = project.private.ensure_cache()
+    for left_by_a_kill in cache.glob("commit-*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix="commit-", dir=cache, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 def _refuse_unfinished(git: Git) -> None:

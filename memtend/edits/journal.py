@@ -3,23 +3,24 @@
 import hashlib
 import json
 import os
+import re
 import zlib
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from memtend.atomic import write_atomically
-from memtend.edits.plan import FileChange, Plan
+from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.errors import BadInputError, RefusedError
 from memtend.folders import make_private
 from memtend.i18n import _
 from memtend.lines import hunks
 from memtend.project import Project
-from memtend.store.decode import decode
 from memtend.text import split_lines
 
 VERSION = 1
+_RECORD_NAME = re.compile(r"([0-9]+)-[0-9a-f]+\.json")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class JournalFile:
     mode: int | None = None
     changed_lines: list[int] = field(default_factory=list)
     """For a final operation, which keeps no `before`: the indexes of the lines that it wrote."""
+    new_folders: int = 0
+    """How many of the folders above the file were made for it."""
 
 
 @dataclass
@@ -56,47 +59,81 @@ def hash_of(data: bytes | None) -> str | None:
 
 
 def _changed_lines(change: FileChange) -> list[int]:
-    before, after = (split_lines(decode(raw or b"", change.name)[0]) for raw in (change.before, change.after))
+    before, after = (split_lines(text or "") for text in change.texts)
     return [index for hunk in hunks(before, after) for index in hunk.new]
 
 
-def _known_fields(record_type: type, value: dict[str, Any]) -> dict[str, Any]:
-    return {known.name: value[known.name] for known in fields(record_type) if known.name in value}
+def _checked(record_type: type, value: dict[str, Any]) -> Any:
+    """A record from its JSON. Unknown fields are left out, and one of the wrong type is an error."""
+    known = {one.name: one.type for one in fields(record_type) if one.name in value}
+    if not all(_is_a(value[name], wanted) for name, wanted in known.items()):
+        raise TypeError(value)
+    return record_type(**{name: value[name] for name in known})
+
+
+def _is_a(value: Any, wanted: Any) -> bool:
+    if get_origin(wanted) is list:
+        return isinstance(value, list) and all(isinstance(item, get_args(wanted)) for item in value)
+    return isinstance(value, wanted) and not (isinstance(value, str) and "\0" in value)
 
 
 class Journal:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.folder = project.private.folder / "journal"
-        self.problems: list[BadInputError] = []
+        self.problems: dict[int, BadInputError] = {}
+        """By number, the records that `operations` had to skip."""
+
+    def _records(self) -> list[tuple[int, Path]]:
+        names = ((_RECORD_NAME.fullmatch(file.name), file) for file in self.folder.glob("*.json"))
+        return sorted((int(match[1]), file) for match, file in names if match)
+
+    def _read(self, number: int, file: Path) -> Operation | None:
+        try:
+            value = json.loads(file.read_bytes())
+            value["files"] = [_checked(JournalFile, entry) for entry in value["files"]]
+            operation: Operation = _checked(Operation, value)
+            if value["version"] != VERSION or self._file_of(operation) != file:
+                raise ValueError(file)
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            cause = _("The journal record {file} is damaged, or from a newer memtend.").format(file=file)
+            remedy = _("That operation cannot be undone or committed. Delete the file, or upgrade memtend.")
+            self.problems[number] = BadInputError("damaged_journal", cause, remedy)
+            return None
+        return operation
 
     def operations(self) -> list[Operation]:
-        """Oldest first. A damaged record is skipped, and named in `problems`."""
-        found, self.problems = [], []
-        for file in sorted(self.folder.glob("*.json")):
-            try:
-                value = json.loads(file.read_bytes())
-                value["files"] = [
-                    JournalFile(**_known_fields(JournalFile, entry)) for entry in value["files"]
-                ]
-                found.append(Operation(**_known_fields(Operation, value)))
-            except (OSError, ValueError, KeyError, TypeError):
-                cause = _("The journal record {file} is damaged, so that operation cannot be undone.")
-                self.problems.append(
-                    BadInputError("damaged_journal", cause.format(file=file), _("Delete the file."))
-                )
-        return found
+        """Oldest first."""
+        self.problems = {}
+        return [operation for record in self._records() if (operation := self._read(*record))]
 
-    def last_number(self) -> int:
-        numbers = [file.name.partition("-")[0] for file in self.folder.glob("*.json")]
-        return max((int(number) for number in numbers if number.isdecimal()), default=0)
+    def interrupted(self) -> Operation | None:
+        """An operation that is unfinished. It can only be the latest, because each write settles it first."""
+        latest = (self._read(*record) for record in self._records()[-1:])
+        return next((operation for operation in latest if operation and not operation.finished), None)
+
+    def landed(self, operation: Operation) -> list[JournalFile]:
+        """The files that an operation reached. They are written in order."""
+        files = list(operation.files)
+        while files and not operation.finished and not self._has_landed(files[-1]):
+            files.pop()
+        return files
+
+    def _has_landed(self, file: JournalFile) -> bool:
+        current = read_bytes(self.path_of(file))
+        try:
+            return not self.change(file).is_absent_from(current)
+        except RefusedError:
+            return hash_of(current) != file.before
 
     def begin(self, plan: Plan) -> Operation:
         """Record an operation before any of its files is written."""
         make_private(self.folder)
         operation = Operation(
             id=os.urandom(4).hex(),
-            number=self.last_number() + 1,
+            number=max((number for number, _file in self._records()), default=0) + 1,
             at=datetime.now().astimezone().isoformat(timespec="seconds"),
             kind=plan.kind,
             summary=self.project.mask(plan.summary),
@@ -110,21 +147,28 @@ class Journal:
 
     def record(self, operation: Operation, changes: list[FileChange]) -> None:
         """Save an operation with these changes as its files."""
-        modes = {file.name: file.mode for file in operation.files}
-        operation.files = []
-        for change in changes:
-            name = (
-                change.path.relative_to(self.project.private.folder).as_posix()
-                if change.private
-                else change.name
+        planned = operation.files or [self._as_found(change) for change in changes]
+        operation.files = [
+            replace(
+                file,
+                before=hash_of(change.before) if operation.final else self.keep(change.before),
+                after=self.keep(change.after),
+                changed_lines=_changed_lines(change) if operation.final else [],
             )
-            mode = modes.get(name) or (change.path.stat().st_mode & 0o777 if change.path.exists() else None)
-            before = hash_of(change.before) if operation.final else self.keep(change.before)
-            lines = _changed_lines(change) if operation.final else []
-            operation.files.append(
-                JournalFile(name, before, self.keep(change.after), change.private, mode, lines)
-            )
+            for file, change in zip(planned, changes, strict=True)
+        ]
         self.save(operation)
+
+    def _as_found(self, change: FileChange) -> JournalFile:
+        path = change.path
+        return JournalFile(
+            path.relative_to(self.project.private.folder).as_posix() if change.private else change.name,
+            None,
+            None,
+            change.private,
+            path.stat().st_mode & 0o777 if path.exists() else None,
+            new_folders=sum(not folder.exists() for folder in path.parents),
+        )
 
     def save(self, operation: Operation) -> None:
         write_atomically(

@@ -49,12 +49,13 @@ def find_pending(project: Project, *, run_filters: bool = False) -> Pending:
     """`run_filters` lets git's smudge filters run, which only a request to commit may do."""
     journal = Journal(project)
     considered = [past for past in journal.operations() if past.commit is None]
+    remarks = [str(problem) for problem in journal.problems.values()]
     if not considered or not project.scope.in_git or project.git_problem:
-        return Pending()
-    pending = Pending(project.head(), considered=considered)
+        return Pending(remarks=remarks)
+    pending = Pending(project.head(), considered=considered, remarks=remarks)
     files: dict[str, list[tuple[Operation, JournalFile]]] = defaultdict(list)
     for operation in _without_cancelled(considered):
-        for file in operation.files:
+        for file in journal.landed(operation):
             if not file.private:
                 files[file.name].append((operation, file))
     names = _committable(project, list(files), pending.remarks)

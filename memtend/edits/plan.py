@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtend.errors import BadInputError
 from memtend.i18n import _
-from memtend.lines import unified_diff
+from memtend.lines import distance, unified_diff
 from memtend.store.decode import decode
 from memtend.store.model import Document
 
@@ -32,11 +32,27 @@ class FileChange:
         return replace(self, before=self.after, after=self.before)
 
     @property
+    def texts(self) -> tuple[str | None, str | None]:
+        return _readable(self.before), _readable(self.after)
+
+    @property
     def diff(self) -> str:
-        before, after = (
-            None if raw is None else decode(raw, self.name)[0] for raw in (self.before, self.after)
-        )
-        return unified_diff(self.name, before, after)
+        return unified_diff(self.name, *self.texts)
+
+    def is_absent_from(self, current: bytes | None) -> bool:
+        """Whether a file, which others may have edited too, is nearer to `before` than to `after`."""
+        if current in (self.before, self.after):
+            return current != self.after
+        now, before, after = (_readable(raw) or "" for raw in (current, self.before, self.after))
+        return distance(now, before) < distance(now, after)
+
+
+def _readable(raw: bytes | None) -> str | None:
+    """For showing and comparing only: a damaged ledger can still be appended to."""
+    try:
+        return None if raw is None else decode(raw, "")[0]
+    except BadInputError:
+        return (raw or b"").decode("utf-8", "replace")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from memtend.edits.carry import ConflictError, carry
-from memtend.edits.journal import Journal, Operation, hash_of
-from memtend.edits.plan import Plan, read_bytes
+from memtend.edits.journal import Journal, Operation
+from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
 from memtend.project import Project
@@ -28,9 +28,7 @@ def plan_undo(project: Project, operation_id: str | None = None, *, pass_over_lo
     """`pass_over_logs` leaves alone the notes that agents append while a person works."""
     journal = Journal(project)
     operations = journal.operations()
-    undoable = [
-        past for past in in_effect(operations) if past.kind != "undo" and _landed(journal, past).files
-    ]
+    undoable = [past for past in in_effect(operations) if past.kind != "undo" and journal.landed(past)]
     if pass_over_logs:
         undoable = [past for past in undoable if past.kind != "log"]
     if operation_id is not None:
@@ -38,46 +36,60 @@ def plan_undo(project: Project, operation_id: str | None = None, *, pass_over_lo
             cause = _("No operation has the id {id}.").format(id=operation_id)
             raise BadInputError("no_operation", cause, _("Use the id that the command printed."))
         undoable = [past for past in undoable if operation_id in (past.id, original_of(past, operations).id)]
-    elif journal.problems and (not undoable or journal.last_number() > operations[-1].number):
-        # Going on would undo something older than the person means.
-        raise RefusedError("damaged_journal", journal.problems[-1].cause, journal.problems[-1].remedy)
+    else:
+        _refuse_damage_since(journal, undoable[-1].number if undoable else 0)
     if not undoable:
         raise RefusedError("nothing_to_undo", _("There is nothing to undo."))
     original = original_of(undoable[-1], operations)
+    remedy = _("Nothing was written.")
+    if len(undoable) > 1 and not undoable[-2].final:
+        way_on = _("“memtend undo {id}” reverses the operation before it.").format(id=undoable[-2].id)
+        remedy = f"{remedy} {way_on}"
     if original.final:
-        cause = _("A redaction is final, and cannot be undone.")
-        raise RefusedError("final", cause, _("To undo an earlier operation, give its id."))
-    return _reversal(journal, undoable[-1], "undo", _("Undo: {summary}").format(summary=original.summary))
+        raise RefusedError("final", _("A redaction is final, and cannot be undone."), remedy)
+    summary = _("Undo: {summary}").format(summary=original.summary)
+    return Plan("undo", summary, _reversal(journal, undoable[-1], remedy), reverses=undoable[-1].id)
 
 
 def plan_redo(project: Project) -> Plan:
     journal = Journal(project)
     operations = journal.operations()
-    last_new = max((past.number for past in operations if past.reverses is None and past.kind != "log"), default=0)
+    last_new = max(
+        (past.number for past in operations if past.reverses is None and past.kind != "log"), default=0
+    )
     undos = [past for past in in_effect(operations) if past.kind == "undo" and past.number > last_new]
+    _refuse_damage_since(journal, undos[-1].number if undos else last_new)
     if not undos:
         raise RefusedError("nothing_to_redo", _("There is nothing to redo."))
     original = original_of(undos[-1], operations)
-    return replace(_reversal(journal, undos[-1], "redo", original.summary), notes=tuple(original.notes))
+    changes = _reversal(journal, undos[-1], _("Nothing was written."))
+    return Plan("redo", original.summary, changes, tuple(original.notes), reverses=undos[-1].id)
 
 
-def _landed(journal: Journal, operation: Operation) -> Operation:
-    """An interrupted operation, cut down to the files that it reached."""
-    if operation.finished:
-        return operation
-    files = [file for file in operation.files if hash_of(read_bytes(journal.path_of(file))) != file.before]
-    return replace(operation, files=files)
+def _refuse_damage_since(journal: Journal, number: int) -> None:
+    """Going on would reverse something older than the person means."""
+    for damaged, problem in reversed(journal.problems.items()):
+        if damaged > number:
+            raise RefusedError(problem.code, problem.cause, problem.remedy)
 
 
-def _reversal(journal: Journal, operation: Operation, kind: str, summary: str) -> Plan:
+def _reversal(journal: Journal, operation: Operation, remedy: str) -> tuple[FileChange, ...]:
     changes = []
-    for file in reversed(_landed(journal, operation).files):
-        change = journal.change(file).reversed()
-        current = read_bytes(change.path)
+    for file in reversed(journal.landed(operation)):
+        made = journal.change(file)
+        current = read_bytes(made.path)
+        # Someone has put this file back, as `git restore` does. The others may still need it.
+        if current == made.before:
+            continue
         try:
-            changes.append(replace(change, before=current, after=carry(change, current)))
+            if made.is_absent_from(current):
+                raise ConflictError(made.name)
+            changes.append(replace(made, before=current, after=carry(made.reversed(), current)))
         except ConflictError as conflict:
-            cause = _("That entry in {file} has changed since.").format(file=change.name)
-            remedy = _("Nothing was written. Change it in your editor, or undo another operation by its id.")
-            raise RefusedError("changed", cause, remedy) from conflict
-    return Plan(kind, summary, tuple(changes), reverses=operation.id)
+            # Bookkeeping, such as a proposal that was sent again, does not stand in the way.
+            if not made.private:
+                cause = _("That entry in {file} has changed since.").format(file=made.name)
+                raise RefusedError("changed", cause, remedy) from conflict
+    if not changes:
+        raise RefusedError("changed", _("Someone else has reversed that change already."), remedy)
+    return tuple(changes)

@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtend import atomic
-from memtend.edits.carry import ConflictError, carry
-from memtend.edits.journal import Journal, Operation, hash_of
-from memtend.edits.plan import FileChange, Plan, read_bytes
+from memtend.edits.journal import Journal, JournalFile, Operation
+from memtend.edits.plan import FileChange, Plan
+from memtend.edits.replacing import onto_disk, write_file
 from memtend.errors import MemtendError, RefusedError
 from memtend.i18n import _
 from memtend.project import Project
 
 _LOCK_SECONDS = 60
-_ATTEMPTS = 8
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,22 @@ class Written:
     """With the changes as they were made, which differ from those planned if a file had changed."""
 
 
+@dataclass(frozen=True)
+class Recovery:
+    """What became of an operation that was killed halfway."""
+
+    message: str
+    taken_back: bool
+
+
 @contextlib.contextmanager
-def write_lock(project: Project) -> Iterator[None]:
+def write_lock(project: Project, *, wait: bool = True) -> Iterator[None]:
     """Keep other memtends out. A thread may take it again, so a caller can plan and apply under one lock."""
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(project.ensure_private() / "write.lock", timeout=_LOCK_SECONDS, is_singleton=True)
-        lock.acquire()
+        lock = FileLock(project.ensure_private() / "write.lock", is_singleton=True)
+        lock.acquire(timeout=_LOCK_SECONDS if wait else 0)
     except Timeout as error:
         cause = _("Another memtend is writing to this project.")
         raise RefusedError(
@@ -46,21 +53,32 @@ def write_lock(project: Project) -> Iterator[None]:
         lock.release()
 
 
+def preview(project: Project, plan: Plan) -> Plan:
+    """The plan as it would be carried out on the files as they are now, or the refusal."""
+    if plan.reverses and any(past.reverses == plan.reverses for past in Journal(project).operations()):
+        raise RefusedError("changed", _("Another memtend has just reversed that operation."))
+    changes = [_prepared(project, change) for change in plan.changes]
+    plan = replace(plan, changes=tuple(change for change in changes if change.before != change.after))
+    if not plan.changes:
+        raise RefusedError("no_change", _("That would change nothing."))
+    return plan
+
+
 def apply(project: Project, plan: Plan) -> Written:
     """Carry out a plan in all of its files or in none."""
     with write_lock(project):
         journal = Journal(project)
         try:
             settle_interrupted(journal)
-            changes = [_prepared(project, change) for change in plan.changes]
-            plan = replace(plan, changes=tuple(change for change in changes if change.before != change.after))
-            if not plan.changes:
-                raise RefusedError("no_change", _("That would change nothing."))
+            plan = preview(project, plan)
             operation = journal.begin(plan)
             made = _write_all(journal, operation, plan)
         except OSError as error:
             raise _write_failure(error) from error
     project.reload()
+    with contextlib.suppress(OSError):
+        # If the project moves, it is recognised by its memory as it is now.
+        project.ensure_private()
     return Written(operation.id, replace(plan, changes=tuple(made)))
 
 
@@ -71,105 +89,98 @@ def _write_failure(error: OSError) -> RefusedError:
     )
 
 
-def check_writable(project: Project, change: FileChange) -> None:
-    if not change.private and not project.scope.allows(change.path):
-        cause = _("{file} lies outside the project and the hosts' memory folders.").format(file=change.name)
-        raise RefusedError("outside_project", cause, _("For user-level memory, add --user."))
-    # A rename would get past a read-only file, and so would root; the bit is the user's wish all the same.
-    if change.path.exists() and not (change.path.stat().st_mode & 0o222 and os.access(change.path, os.W_OK)):
-        cause = _("{file} is read-only.").format(file=change.name)
-        raise RefusedError("read_only", cause, _("Make it writable, then try again."))
+def _half_written(error: Exception) -> MemtendError:
+    cause = _("Writing stopped halfway: {error}").format(error=error)
+    remedy = _("Check the disk's space and permissions, then run memtend again: it settles the change.")
+    return MemtendError("half_written", f"{cause.rstrip('.')}.", remedy)
 
 
 def _prepared(project: Project, change: FileChange) -> FileChange:
     if not change.private:
         change = replace(change, path=Path(os.path.realpath(change.path)))
-    check_writable(project, change)
-    return _onto_disk(change)
-
-
-def _onto_disk(change: FileChange) -> FileChange:
-    current = read_bytes(change.path)
-    return replace(change, before=current, after=carry(change, current))
+        if not project.scope.allows(change.path):
+            cause = _("{file} lies outside the project and the hosts' memory folders.")
+            remedy = _("For user-level memory, add --user.")
+            raise RefusedError("outside_project", cause.format(file=change.name), remedy)
+    # A rename would get past a read-only file, and so would root; the bit is the user's wish all the same.
+    if change.path.exists() and not (change.path.stat().st_mode & 0o222 and os.access(change.path, os.W_OK)):
+        cause = _("{file} is read-only.").format(file=change.name)
+        raise RefusedError("read_only", cause, _("Make it writable, then try again."))
+    return onto_disk(change)
 
 
 def _write_all(journal: Journal, operation: Operation, plan: Plan) -> list[FileChange]:
-    reversed_files = [
-        file for past in journal.operations() if past.id == plan.reverses for file in past.files
-    ]
-    modes = {journal.path_of(file): file.mode for file in reversed_files}
+    past = journal.operations() if plan.reverses else []
+    earlier = [file for other in past if other.id == plan.reverses for file in other.files]
+    modes = {journal.path_of(file): file.mode for file in earlier}
     made: list[FileChange] = []
     try:
         for change in plan.changes:
-            made.append(_write(change, modes.get(change.path)))
-    except (OSError, MemtendError):
-        # If even this fails, the record stays unfinished and the next write settles it.
-        for change in reversed(made):
-            _write(change.reversed(), None)
-        journal.discard(operation)
+            made.append(write_file(change, modes.get(change.path)))
+    except (OSError, MemtendError) as error:
+        # Taking back a move's destination would lose the entry, if the failed write did reach its source.
+        if isinstance(error, OSError) and len(journal.landed(operation)) > len(made):
+            raise _half_written(error) from error
+        try:
+            _take_back(journal, operation, made)
+        except (OSError, MemtendError):
+            raise _half_written(error) from error
         raise
+    _remove_new_folders(journal, earlier)
     operation.finished = True
-    # The files are written. Without this note, the next write finds that out from their hashes.
+    # The files are written. Without this note, the next run finds that out from their contents.
     with contextlib.suppress(OSError):
         journal.record(operation, made)
     return made
 
 
-def _write(change: FileChange, mode: int | None) -> FileChange:
-    """Write one file, and return the change as it was made."""
-    for _attempt in range(_ATTEMPTS):
-        with contextlib.ExitStack() as stack:
-            # Windows cannot replace a file that is open.
-            old_file = (
-                stack.enter_context(change.path.open("rb"))
-                if os.name != "nt" and change.path.exists()
-                else None
-            )
-            if not _swap(change, mode):
-                change = _onto_disk(change)
-                continue
-            late = old_file.read() if old_file else change.before
-        return change if late == change.before else _keep_late_write(change, late)
-    raise ConflictError(change.name)
+def _take_back(journal: Journal, operation: Operation, made: list[FileChange]) -> None:
+    for file, change in reversed(list(zip(operation.files, made, strict=False))):
+        write_file(change.reversed(), file.mode)
+    _remove_new_folders(journal, operation.files)
+    journal.discard(operation)
 
 
-def _swap(change: FileChange, mode: int | None) -> bool:
-    """Put the new bytes in place, unless the file no longer holds the old."""
-    if change.after is None:
-        if read_bytes(change.path) != change.before:
-            return False
-        change.path.unlink(missing_ok=True)
-    else:
-        change.path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic.staged(change.path, change.after, mode) as temporary:
-            if read_bytes(change.path) != change.before:
-                return False
-            os.replace(temporary, change.path)
-    atomic.sync_folder(change.path.parent)
-    return True
+def _remove_new_folders(journal: Journal, files: list[JournalFile]) -> None:
+    """Remove the folders that were made for these files, if they are empty again."""
+    for file in files:
+        with contextlib.suppress(OSError):
+            for folder in journal.path_of(file).parents[: file.new_folders]:
+                if folder.exists():
+                    folder.rmdir()
 
 
-def _keep_late_write(change: FileChange, late: bytes | None) -> FileChange:
-    """Someone wrote to the old file between our last check and the rename: bring their bytes across."""
-    try:
-        merged = carry(change, late)
-    except ConflictError:
-        _write(replace(change, before=change.after, after=late), None)
-        raise
-    _write(replace(change, before=change.after, after=merged), None)
-    return replace(change, before=late, after=merged)
+def recover(project: Project) -> Recovery | None:
+    """At the start of a run: clear up after a write that was killed. Otherwise it writes nothing."""
+    journal = Journal(project)
+    if journal.interrupted() is None:
+        return None
+    # If the lock is held, the write is still going on. If clearing up fails, the next write says why.
+    with contextlib.suppress(MemtendError, OSError), write_lock(project, wait=False):
+        return settle_interrupted(journal)
+    return None
 
 
-def settle_interrupted(journal: Journal) -> None:
-    """Close the record of an operation that was killed, keeping the part that reached the files."""
-    for operation in journal.operations():
-        if not operation.finished:
-            for file in operation.files:
-                atomic.remove_leftovers(journal.path_of(file))
-            operation.files = [
-                file for file in operation.files if hash_of(read_bytes(journal.path_of(file))) != file.before
-            ]
-            operation.finished = True
-            journal.save(operation) if operation.files else journal.discard(operation)
+def settle_interrupted(journal: Journal) -> Recovery | None:
+    """An operation that was killed stands if it reached all of its files, and is otherwise taken back."""
     for leftover in journal.folder.glob(f"**/.*{atomic.TEMPORARY_SUFFIX}"):
         leftover.unlink(missing_ok=True)
+    operation = journal.interrupted()
+    if operation is None:
+        return None
+    for file in operation.files:
+        atomic.remove_leftovers(journal.path_of(file))
+    landed = journal.landed(operation)
+    is_whole = landed == operation.files
+    if not is_whole:
+        # A redaction keeps no old bytes, and someone may have built on the written part since.
+        with contextlib.suppress(MemtendError):
+            made = [_prepared(journal.project, journal.change(file).reversed()).reversed() for file in landed]
+            _take_back(journal, operation, made)
+            journal.project.reload()
+            message = _("“{summary}” was interrupted, and has been taken back.")
+            return Recovery(message.format(summary=operation.summary), True)
+    journal.save(replace(operation, files=landed, finished=True))
+    message = _("“{summary}” was interrupted, and changed only {files}.")
+    names = ", ".join(file.name for file in landed)
+    return None if is_whole else Recovery(message.format(summary=operation.summary, files=names), False)

@@ -14,6 +14,8 @@ from memtend.edits.plan import Plan
 from memtend.errors import MemtendError, NotCommittedError
 from memtend.i18n import N_, _, set_language
 from memtend.project import Project
+from memtend.secrets import mask
+from memtend.settings import load_settings
 from memtend.store.model import Entry
 from memtend.text import visible
 
@@ -24,7 +26,7 @@ Handler = Callable[..., int | None]
 
 @dataclass
 class Session:
-    """One run of a subcommand. Callers mask what they print, with `project.mask`."""
+    """One run of a subcommand. Callers mask what they `print` or `show`, with `project.mask`."""
 
     path: Path | None = None
     user: bool = False
@@ -32,11 +34,19 @@ class Session:
     dry_run: bool = False
     commit: bool = False
     takes_snapshot: bool = True
+    took_back: bool = False
+    """This run began by taking back an operation that had been killed halfway."""
+    _opened: Project | None = None
 
     @cached_property
     def project(self) -> Project:
-        project = Project(self.path, user=self.user)
+        from memtend.edits import writer
+
+        project = self._opened = Project(self.path, user=self.user)
         set_language(project.settings.language)
+        if not self.dry_run and (recovery := writer.recover(project)):
+            self.tell(recovery.message)
+            self.took_back = recovery.taken_back
         for problem in (*project.settings.problems, *project.store.problems):
             self.tell(str(problem))
         for orphan in project.private.orphans(project.store.documents.values()):
@@ -50,9 +60,13 @@ class Session:
     def entry(self, address: str, part: bool = False) -> Entry:
         return self.project.store.find(address, part=part)
 
+    def mask(self, text: str) -> str:
+        """Works before the project has opened, too."""
+        return mask(text, (self._opened.settings if self._opened else load_settings()).private_names)
+
     def tell(self, message: str) -> None:
-        """A message for a person, on stderr."""
-        click.echo(visible(message), err=True)
+        """A message for a person, on stderr, masked."""
+        click.echo(visible(self.mask(message)), err=True)
 
     def print(self, text: str) -> None:
         click.echo(visible(text))
@@ -75,14 +89,14 @@ class Session:
         result: dict[str, Any] = {"operation": None, "diff": "", "commit": None, **extra}
         status = 0
         if self.dry_run:
-            for change in plan.changes:
-                writer.check_writable(project, change)
+            plan = writer.preview(project, plan)
             self.tell(_("Dry run: nothing was written."))
         else:
             written = writer.apply(project, plan)
             plan, result["operation"] = written.plan, written.operation
-            self.tell(f"{project.mask(plan.summary)} ({written.operation})")
-            _snapshot(project)
+            self.tell(f"{plan.summary} ({written.operation})")
+            for problem in _snapshot(project):
+                self.tell(problem)
             status = self._commit(result) if self.commit else 0
         result["diff"] = project.mask(plan.diff)
         self.show(result, result["diff"])
@@ -104,10 +118,13 @@ class Session:
         return 0
 
 
-def _snapshot(project: Project) -> None:
+def _snapshot(project: Project) -> list[str]:
+    """Take one, and return history's problems."""
     from memtend.history.service import History
 
-    project.service(History).snapshot()
+    history = project.service(History)
+    history.snapshot()
+    return history.problems
 
 
 def json_text(payload: dict[str, Any]) -> str:

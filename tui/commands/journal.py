@@ -11,7 +11,12 @@ from tui.commands.frame import Session, command
 @command("undo", N_("Reverse the latest operation, or the one named."), writes=True)
 @click.argument("operation", required=False)
 def undo(session: Session, operation: str | None) -> int:
-    return session.write(plan_undo(session.project, operation))
+    project = session.project
+    if session.took_back and operation is None:
+        # That was the latest operation. Going on would undo one more than the person means.
+        session.show({"operation": None, "diff": "", "commit": None}, "")
+        return 0
+    return session.write(plan_undo(project, operation))
 
 
 @command("redo", N_("Do again what was last undone."), writes=True)
