@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtend.edits.plan import FileChange, Plan, read_bytes
-from memtend.edits.splicing import appending, as_creation, open_destination, splice_document, with_line_ends
+from memtend.edits.splicing import append_to, as_creation, open_destination, splice_document, with_line_ends
 from memtend.errors import BadInputError, RefusedError
 from memtend.history.archive import NONE
 from memtend.history.lineage import read_blobs
@@ -124,11 +124,10 @@ class _Restorer:
         present = {_wording(part): part for top in reversed(target.entries) for part in top.walk()}
         for splice, parent in self._places(target, present):
             try:
-                change = splice_document(target, [splice], [parent] if parent else ())
+                return splice_document(target, [splice], [parent] if parent else ())
             except RefusedError:
                 continue
-            return change
-        return splice_document(target, [self._at_end(target)], target.entries[-1:] if target.is_log else ())
+        return self._at_end(target)
 
     def _places(self, target: Document, present: dict[int, Entry]) -> list[tuple[Splice, Entry | None]]:
         entry = self._entry
@@ -208,14 +207,14 @@ class _Restorer:
         headings = (block for block in document.blocks if block.tag == "Heading")
         return next((block for block in headings if (heading_text(document.text, block),) == wanted), None)
 
-    def _at_end(self, target: Document) -> Splice:
+    def _at_end(self, target: Document) -> FileChange:
         """After everything, under its old heading if the file no longer has that."""
         heading = None if self._heading_in(target) else self._heading_in(self._old)
         markdown, last = self._markdown(0, alone=True), target.entries[-1:]
         is_title = heading is not None and heading.level == 1 and bool(target.text.strip())
         if heading and not is_title:
-            return appending(target, f"{self._old.text[heading.start : heading.end]}\n\n{markdown}")
-        return appending(target, markdown, tight=bool(last) and last[0].kind is self._entry.kind is Kind.ITEM)
+            return append_to(target, f"{self._old.text[heading.start : heading.end]}\n\n{markdown}")
+        return append_to(target, markdown, tight=bool(last) and last[0].kind is self._entry.kind is Kind.ITEM)
 
 
 def _wording(entry: Entry) -> int:

@@ -3,12 +3,13 @@
 import math
 import re
 import sys
+import zlib
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate, islice
-from operator import concat
+from operator import add
 from typing import NamedTuple
 
 from memtend.text import HAN, fold
@@ -35,6 +36,8 @@ _PAIR_WEIGHT = 0.55
 _LEAST_TEXTS = 40
 _POSTINGS_READ = 400
 _WIDTH = 4
+_OWN_LISTS = 60_000
+_SHARED_LISTS = 1 << 16
 _SHORT_POSTINGS = 256
 _REMEMBERED = 30_000
 _FIRST_UNSPACED = "\u3040"
@@ -57,7 +60,7 @@ def terms_of(text: str) -> Terms:
     pieces = [text] if text.isascii() else _UNSPACED_RUN.split(text)
     terms = set(map(_stem, _WORD.findall(" ".join(pieces[::2]))))
     for run in pieces[1::2]:
-        terms.update(map(concat, run, run[1:]))
+        terms.update(map(add, run, run[1:]))
     terms.discard("")
     return frozenset(terms)
 
@@ -80,13 +83,20 @@ def _clauses(text: str) -> list[Terms]:
 class TermIndex:
     """Which texts hold each term. Texts are known by number, and added in rising order."""
 
-    def __init__(self, postings: dict[str, bytes | bytearray] | None = None) -> None:
+    def __init__(self, postings: dict[str | int, bytes | bytearray] | None = None) -> None:
         # Packed numbers: lists of them would take several times the memory.
         self.postings = postings or {}
 
+    def _keys(self, terms: Iterable[str]) -> Iterable[str | int]:
+        """In a very large store, the terms that come late share a fixed number of lists."""
+        postings = self.postings
+        if len(postings) < _OWN_LISTS:
+            return terms
+        return dict.fromkeys([t if t in postings else zlib.crc32(t.encode()) % _SHARED_LISTS for t in terms])
+
     def add(self, number: int, terms: Terms) -> None:
         packed, postings = number.to_bytes(_WIDTH, sys.byteorder), self.postings
-        for term in terms:
+        for term in self._keys(terms):
             held = postings.get(term)
             if held is None:
                 postings[term] = packed
@@ -98,15 +108,16 @@ class TermIndex:
                 postings[term] = bytearray(held + packed)
 
     def holders(self, term: str, below: int) -> int:
-        held = self.postings.get(term)
+        (key,) = self._keys((term,))
+        held = self.postings.get(key)
         return bisect_left(memoryview(held).cast("I"), below) if held else 0
 
     def near(
         self, terms: Terms, limit: int, accept: Callable[[int], object] | None = None, share: float = 0.22
     ) -> list[int]:
         """The texts that hold at least a `share` of the rarer terms, best first."""
-        lists = sorted(filter(None, map(self.postings.get, sorted(terms))), key=len)
-        budget = _WIDTH * (_POSTINGS_READ + 8 * len(terms))
+        lists = sorted(filter(None, map(self.postings.get, self._keys(sorted(terms)))), key=len)
+        budget = _WIDTH * (_POSTINGS_READ + 8 * min(len(terms), 50))
         rarer = lists[: bisect_left(list(accumulate(map(len, lists))), budget)]
         least = max(min(2, len(terms) - 2, len(rarer)), share * (len(terms) - len(lists) + len(rarer)))
         if len(rarer) < least:

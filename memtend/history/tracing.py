@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from memtend.errors import BadInputError
-from memtend.history.archive import EXCUSED, NONE, Archive, Deletion, Moment, Trace
+from memtend.history.archive import EXCUSED, MOST_TWINS, NONE, Archive, Deletion, Moment, Trace
 from memtend.history.linking import Linker
 from memtend.history.units import Cut, Cutter, Placed, statement_of, wording_of
 from memtend.history.withheld import blanked
@@ -141,7 +141,7 @@ class Tracer:
         wording = wording_of(statement_of(at.unit.source)) if wording is None else wording
         return [
             number
-            for number in self._archive.by_wording.get(wording, ())
+            for number in self._archive.by_wording.get(wording, ())[-MOST_TWINS:]
             if traces[number].ended != NONE
             and (traces[number].file, traces[number].digest) == (file, at.unit.digest)
         ]

@@ -7,6 +7,7 @@ pieces that are new go through the parser.
 import hashlib
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -117,6 +118,7 @@ class Cutter:
     def cut(self, name: str, text: str, place: Place) -> Cut:
         known, seen = self._pieces.pop(name, {}), {}
         found: Cut = {}
+        repeats: Counter[int] = Counter()
         line, heading = 1, 0
         for piece in _split(text.replace("\r\n", "\n"), place):
             units = known.get(piece)
@@ -127,8 +129,9 @@ class Cutter:
                 heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))
             for unit in units:
                 key = unit.salt ^ heading
-                while key in found:
-                    key += 1
+                if key in found:
+                    repeats[key] += 1
+                    key += repeats[key]
                 found[key] = Placed(unit, line + unit.offset, heading)
             line += piece.count("\n") + 1
         self._pieces[name] = seen

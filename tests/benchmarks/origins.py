@@ -21,6 +21,7 @@ from pathlib import Path
 
 from memtend.history.service import History
 from memtend.project import Project
+from tests.isolation import isolate
 
 SPEED_STORE = "codebuddy-zh"
 _ROUNDS = 5
@@ -28,13 +29,6 @@ _ROUNDS = 5
 
 def git(folder, *args):
     return subprocess.run(["git", "-C", str(folder), *args], capture_output=True, check=True).stdout
-
-
-def use_throwaway_home(folder):
-    hosts = ("CLAUDE", "CODEBUDDY", "WORKBUDDY", "CODEX", "GEMINI", "OPENCLAW", "SERENA", "COPILOT", "XDG_")
-    for name in [name for name in os.environ if name.startswith(hosts)]:
-        del os.environ[name]
-    os.environ["HOME"] = os.environ["USERPROFILE"] = str(folder)
 
 
 def clone(corpus, store, scratch):
@@ -109,7 +103,7 @@ def main():
     corpus = options.corpus.resolve()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
-        use_throwaway_home(scratch / "home")
+        isolate(scratch / "home")
         # An installed copy has its bytecode.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")

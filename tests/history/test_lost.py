@@ -61,6 +61,13 @@ def test_what_was_dropped_goes_back_where_it_stood(repo, lost, origin, gone, end
     assert len(lost()) == len(found)
 
 
+def test_an_open_fence_does_not_swallow_what_is_restored(repo, lost):
+    repo.commit("Add", {"MEMORY.md": "- Never release on a Friday\n"})
+    repo.commit("Rewrite", {"MEMORY.md": "```sh\nmake\n"})
+    repo.run("restore", *lost().values())
+    assert repo.read("MEMORY.md") == "```sh\nmake\n```\n\n- Never release on a Friday\n"
+
+
 def test_a_rewrite_is_told_entry_by_entry(repo):
     before = "- Tag each build\n- Run the migration script before every deploy\n- Never release on a Friday\n"
     before += "- Back up the orders database nightly\n- Rotate the signing keys every quarter\n"

@@ -84,14 +84,12 @@ def blame(session: Session, entry: tuple[str, ...], diff: bool, part: bool) -> N
     project = session.project
     entries = [session.entry(address, part) for address in entry]
     history = project.service(History)
-    with ThreadPoolExecutor(1) as beside:
-        # Git blames while lineage loads.
+    with ThreadPoolExecutor(2) as beside:
+        # Each of the three spends much of its time waiting for git or the disk.
         blames = beside.map(lambda one: history.blame(one, with_diff=False), entries)
+        indexing = beside.submit(_index_conversations, project)
         _history(session)
-        if project.settings.conversations:
-            from memtend.conversations.service import Conversations
-
-            project.service(Conversations).refresh()
+        indexing.result()
         found = list(zip(entries, blames, [history.provenance(one) for one in entries], strict=True))
     for note in dict.fromkeys(blamed.note for _one, blamed, _known in found):
         if note and note not in history.problems:
@@ -100,6 +98,13 @@ def blame(session: Session, entry: tuple[str, ...], diff: bool, part: bool) -> N
         session.print_json({"entries": [_blame_json(project, *row) for row in found]})
     else:
         session.print("\n\n".join("\n".join(_blame_text(project, *row, diff)) for row in found))
+
+
+def _index_conversations(project: Project) -> None:
+    if project.settings.conversations:
+        from memtend.conversations.service import Conversations
+
+        project.service(Conversations).refresh()
 
 
 def _blame_json(project: Project, entry: Entry, blamed: Blame, known: Provenance) -> dict[str, Any]:
