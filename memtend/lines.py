@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from memtend.text import split_lines
 
 
@@ -16,6 +14,9 @@ class Hunk(NamedTuple):
 
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    # Not imported at the top, because the first screen compares nothing.
+    from rapidfuzz.distance import Indel
+
     # Lines become numbers, because rapidfuzz would compare only their hashes.
     numbers: dict[str, int] = {}
     old_numbers = [numbers.setdefault(line, len(numbers)) for line in old]

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 60
 
 
 class Terminal:

@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from memtend.errors import BadInputError
@@ -132,12 +132,13 @@ class Scope:
     def sources(self, problems: list[BadInputError], *, quick: bool = False) -> list[Source]:
         """Every memory file, once. `quick` looks only near the root, for a first screen."""
         limit = _QUICK_FOLDERS if quick else _MAX_FOLDERS if self.in_git else MAX_FOLDERS_OUTSIDE_GIT
+        found: dict[Path, Source] = {}
         if self.named and self._opens_named_alone:
             paths = self._files_under(self.named, limit)
         else:
-            paths = [self.root / name for name in self._walk(self.root, limit) if classify(name)]
+            plain, paths = self._in_project(limit)
+            found = {source.path: source for source in plain}
             paths += [path for source in self.home_sources for path in self._files_under(source.path, limit)]
-        found: dict[Path, Source] = {}
         # Real files first: a symlink twin is then read under the real file's name.
         for path in sorted(paths, key=os.path.islink):
             real = Path(os.path.realpath(path))
@@ -151,6 +152,19 @@ class Scope:
                 remedy = _("To read its target, add that to “paths” in your own config.toml.")
                 problems.append(BadInputError("outside_link", cause.format(file=self.name_of(path)), remedy))
         return list(found.values())
+
+    def _in_project(self, limit: int) -> tuple[list[Source], list[Path]]:
+        """The layouts' ordinary files, and the paths that lead through a symlink and need a closer look."""
+        is_real = cache(lambda folder: os.path.realpath(folder) == folder)
+        plain, linked = [], []
+        for name in self._walk(self.root, limit):
+            if place := classify(name):
+                path = self.root / name
+                if is_real(os.path.dirname(path)) and not os.path.islink(path) and os.path.isfile(path):
+                    plain.append(Source(name, path, place))
+                else:
+                    linked.append(path)
+        return plain, linked
 
     def imports(self, source: Source, text: str) -> Iterator[Source]:
         """The files that an instruction file pulls in with `@path`."""

@@ -11,7 +11,7 @@ from memtend.store.discover import Scope, Source
 from memtend.store.layouts import Role
 from memtend.store.model import Document
 
-_QUICK_BYTES_PER_GROUP = 40_000
+_QUICK_BYTES_PER_GROUP = 16_000
 
 
 def read_document(source: Source, known: Document | None = None) -> Document:

@@ -94,7 +94,7 @@ def keys(stores):
         project = Project(stores[name])
         board = Board(project.store, project.settings)
         rows = [row for row in board.rows(Column.EXPERIENCE, None, ()) if isinstance(row, Entry)]
-        expectations = [("▸", f"{board.short_name(row.document)}:{row.line} ") for row in rows[1:PRESSES]]
+        expectations = [("▸", f"{board.short_name(row.document)}:{row.line}\x1b") for row in rows[1:PRESSES]]
         del board, project, rows
         with Terminal([*BARE, "list"], CHECKOUT) as terminal:
             terminal.expect("▸row 0;")

@@ -1,7 +1,6 @@
 """The commands that open the app: `memtend [PATH]`, `demo` and `review`."""
 
 import contextlib
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -15,7 +14,6 @@ from memtend.project import Project
 from tui.commands.frame import Command, Session, command
 
 _SWITCH_SECONDS = 0.001
-_GC_THRESHOLDS = (50_000, 50, 100)
 
 
 def _has_terminal() -> bool:
@@ -32,9 +30,8 @@ def open_app(session: Session, first_action: str | None = None, interface_langua
     project = Project(session.path, user=session.user)
     set_language(interface_language or project.settings.language)
     _require_terminal()
-    # Keys must not wait long for a background thread, nor for the collector to walk a large store.
+    # Keys must not wait long for a background thread.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.set_threshold(*_GC_THRESHOLDS)
     from tui.app.app import MemtendApp
 
     app = MemtendApp(project, first_action)

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 _HEADING_FROM_HEIGHT = 30
 _HISTORY_FROM_HEIGHT = 18
+# Other actions wait until the whole store has been read.
+_WORK_ON_THE_FIRST_SCREEN = frozenset({"quit", "down", "up", "next_pane", "previous_pane", *Column})
 
 
 class MainScreen(KeyedScreen):
@@ -78,7 +80,7 @@ class MainScreen(KeyedScreen):
         self.call_after_refresh(self.details.draw, keep_place=True)
 
     async def before_key(self, key: str) -> None:
-        if "quit" not in self.keymap.actions_for(key):
+        if _WORK_ON_THE_FIRST_SCREEN.isdisjoint(self.keymap.actions_for(key)):
             await self.workspace.ensure_complete()
 
     def hints(self) -> Sequence[Hint]:
