@@ -20,7 +20,7 @@ from memtend.history.units import statement_of
 from memtend.store.layouts import Place, Role
 
 # Raise it with any change to cutting or matching: older caches are then rebuilt.
-VERSION = 3
+VERSION = 4
 _HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
 _SECTION = struct.Struct("<II")
 _TRACES_PER_SECTION = 2000
@@ -159,9 +159,8 @@ class Archive:
                 while rows := _read_section(stream):
                     values["traces"] += starmap(Trace, rows)
             for trace in values["traces"]:
-                trace.file, trace.kind, trace.confidence = map(
-                    sys.intern, (trace.file, trace.kind, trace.confidence)
-                )
+                trace.file, trace.last_blob = sys.intern(trace.file), sys.intern(trace.last_blob)
+                trace.kind, trace.confidence = sys.intern(trace.kind), sys.intern(trace.confidence)
             places = values["places"].items()
             values["places"] = {
                 name: Place(host, Role(role), folder) for name, (host, role, folder) in places

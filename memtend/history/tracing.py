@@ -103,11 +103,7 @@ class Tracer:
             archive.traces[living[key]].key = key
         for number in sorted(number for numbers in leaving.values() for number in numbers):
             trace = archive.traces[number]
-            trace.ended, trace.last_blob, trace.heir = (
-                self._now,
-                last_blob,
-                EXCUSED if change.excused else NONE,
-            )
+            trace.ended, trace.heir = self._now, EXCUSED if change.excused else NONE
             turnover.ended.append(number)
         if not change.blob and archive.blobs.get(file) and not change.excused:
             archive.deletions.append(Deletion(file, self._now, last_blob))
@@ -169,13 +165,13 @@ class Tracer:
     def _settle(self, file: str, living: dict[int, int], new: Cut) -> None:
         """Put the living traces in the file's order, and note where each stands now."""
         archive, ordered = self._archive, {}
-        above = [NONE]
+        above, blob = [NONE], archive.blobs[file]
         for key, (unit, line, _heading) in new.items():
             number = living.get(key, NONE)
             above[unit.depth + 1 :] = (number,)
             if number != NONE:
                 trace = archive.traces[number]
-                trace.last_line, trace.parent = line, above[unit.depth]
+                trace.last_line, trace.last_blob, trace.parent = line, blob, above[unit.depth]
                 ordered[key] = number
         is_exact = len(ordered) == len(living) == len(new)
         (archive.mixed.discard if is_exact else archive.mixed.add)(file)

@@ -69,6 +69,15 @@ def test_an_entry_that_was_never_committed_can_be_recovered(repo, lost):
     assert repo.read("MEMORY.md") == f"- Owner: Mei\n{RULE}"
 
 
+def test_an_uncommitted_entry_can_be_recovered_after_a_commit_without_it(repo, lost):
+    repo.commit("Start", {"MEMORY.md": "- Owner: Mei\n"})
+    repo.write("MEMORY.md", f"- Owner: Mei\n{RULE}")
+    snapshot(repo)
+    repo.commit("Overwrite", {"MEMORY.md": "- Owner: Mei\n- Tag each build\n"})
+    assert repo.run("restore", *lost().values()).status == 0
+    assert repo.read("MEMORY.md") == f"- Owner: Mei\n{RULE}- Tag each build\n"
+
+
 def test_work_committed_on_another_branch_is_not_lost(repo, lost):
     repo.commit("Start", {"MEMORY.md": "- Owner: Mei\n"})
     repo.write("MEMORY.md", f"- Owner: Mei\n{RULE}")
