@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 
 from memtend.git import PLAIN_DIFF, Git, GitError, split_paths
 from memtend.history import agents
@@ -86,6 +87,17 @@ class Commits:
             except GitError:
                 return ()
         return self._files[commit]
+
+
+def loose_head(root: Path) -> str | None:
+    """HEAD as git's own files give it in the plain case, which saves a process for each entry."""
+    try:
+        head = (root / ".git/HEAD").read_text("utf-8").strip()
+        if head.startswith("ref: refs/"):
+            head = (root / ".git" / head.removeprefix("ref: ")).read_text("utf-8").strip()
+    except (OSError, ValueError):
+        return None
+    return head
 
 
 def _date(text: str) -> datetime | None:

@@ -14,7 +14,7 @@ from memtend.history import provenance
 from memtend.history.archive import Archive, Deletion
 from memtend.history.basis import Logs
 from memtend.history.blame import Blamer, shallow_note
-from memtend.history.commits import Commits
+from memtend.history.commits import Commits, loose_head
 from memtend.history.lineage import CACHE_PATTERN, Progress, Update, read_blobs
 from memtend.history.losses import Losses
 from memtend.history.model import Basis, Blame, Lost, Provenance, Rewrite, Step, Version
@@ -83,6 +83,9 @@ class History:
         return self._load_problems + self._snapshot_problems
 
     def _head(self) -> tuple[str, Commits, Blamer]:
+        known = self._at_head
+        if known and known[0] == loose_head(self._project.root):
+            return known
         try:
             head = self._project.head() or ""
         except GitError:
