@@ -1,9 +1,11 @@
 """The findings of the last check, kept for as long as nothing that they rest on has changed."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
@@ -15,12 +17,9 @@ from memtend.i18n import language
 from memtend.project import Project
 from memtend.review.code.listing import list_files
 from memtend.review.model import Excerpt, Finding, FindingKind, Level
-from memtend.store.model import Entry
 from memtend.store.store import Store
 
-_FILE = "findings.json"
-# Beyond this, reading them back would cost as much memory as it saves time.
-_MOST_FINDINGS = 5_000
+_FILE = "findings.jsonl"
 
 
 class Checked(NamedTuple):
@@ -36,6 +35,7 @@ class Memo:
     def __init__(self, project: Project, store: Store) -> None:
         self._project = project
         self._store = store
+        self._mask = functools.lru_cache(1000)(project.mask)
         self._key = _hash(self._inputs())
 
     def _inputs(self) -> Iterator[object]:
@@ -63,32 +63,34 @@ class Memo:
 
     def recall(self) -> Checked | None:
         try:
-            saved = json.loads((self._project.private.cache / _FILE).read_bytes())
-            rows = saved["findings"]
-            if saved["key"] != _hash([self._late_key(saved["probed"]), rows, saved["problems"]]):
+            with (self._project.private.cache / _FILE).open("rb") as stream:
+                head = json.loads(stream.readline())
+                if head["key"] != self._late_key(head["probed"]):
+                    return None
+                rows = stream.read()
+            if hashlib.sha256(rows).hexdigest() != head["checksum"]:
                 return None
-            return Checked([self._finding(*row) for row in rows], saved["problems"])
+            return Checked([self._finding(*json.loads(row)) for row in rows.splitlines()], head["problems"])
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             return None
 
     def keep(self, checked: Checked, probed: Iterable[str]) -> None:
-        if len(checked.findings) > _MOST_FINDINGS:
-            return
-        rows, paths = list(map(self._row, checked.findings)), sorted(probed)
-        key = _hash([self._late_key(paths), rows, checked.problems])
-        saved = {"key": key, "probed": paths, "findings": rows, "problems": checked.problems}
+        """One line for the key, then one for each finding."""
+        paths = sorted(probed)
         with contextlib.suppress(OSError, UnicodeError):
-            data = json.dumps(saved, ensure_ascii=False).encode()
-            write_atomically(self._project.private.ensure_cache() / _FILE, data)
+            rows = b"".join(_line(self._row(found)) for found in checked.findings)
+            head = {"key": self._late_key(paths), "probed": paths, "problems": checked.problems}
+            head["checksum"] = hashlib.sha256(rows).hexdigest()
+            write_atomically(self._project.private.ensure_cache() / _FILE, _line(head) + rows)
 
     def _row(self, found: Finding) -> list[Any]:
         """No secret is copied into the cache."""
-        mask, excerpt = self._project.mask, found.excerpt
+        mask, excerpt = self._mask, found.excerpt
         is_safe = found.replacement is not None and mask(found.replacement) == found.replacement
         return [
             [found.id, found.rule, found.kind.value, found.level.value, found.file, found.line],
             [mask(text) for text in (found.message, found.evidence, found.action)],
-            [entry and [entry.file, entry.top.line, entry.id] for entry in (found.entry, found.other)],
+            [entry and entry.id for entry in (found.entry, found.other)],
             excerpt and [excerpt.file, excerpt.line, mask(excerpt.text), excerpt.focus],
             found.replacement if is_safe else None,
             found.seal,
@@ -98,15 +100,15 @@ class Memo:
         self, head: Any, texts: Any, entries: Any, excerpt: Any, replacement: str | None, seal: str
     ) -> Finding:
         name, rule, kind, level, file, line = head
-        message, evidence, action = texts
-        entry, other = (self._entry(*place) if place else None for place in entries)
+        message, evidence, action = map(sys.intern, texts)
+        entry, other = (self._store.by_id(entry_id) if entry_id else None for entry_id in entries)
         shown = Excerpt(*excerpt) if excerpt else None
         known = (name, rule, FindingKind(kind), Level(level), file, line, message, evidence, action)
         return Finding(*known, entry, other, shown, replacement, seal)
 
-    def _entry(self, file: str, line: int, entry_id: str) -> Entry:
-        tops = (top for top in self._store.documents[file].entries if top.line == line)
-        return {part.id: part for top in tops for part in top.walk()}[entry_id]
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
 
 
 def _stamps(folder: Path, paths: Iterable[str]) -> Iterator[object]:

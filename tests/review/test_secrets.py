@@ -26,6 +26,8 @@ PEM = "PRIVATE KEY-----"
         ("+- 测试库密码：`{}`", "hunter2", "password"),
         ("-- 数据库密码是 {}，别改", "swordfish", "password"),
         ("密码{}", "Abc@12345", "password"),
+        ("The password is `{}` for staging", "swordfish", "password"),
+        ("密码：`{}` 仅限测试", "swordfish", "password"),
         ("The password for the staging db is {}.", "Xk29!pq", "password"),
         ("- **Password:** {}", "correct-horse-battery", "password"),
         ('{{"password": "{}"}}', "letmein", "password"),
@@ -50,6 +52,7 @@ def test_a_secret_is_found_and_masked(text, value, kind):
     assert [(found.kind, whole[found.start : found.end]) for found in find_secrets(whole)] == [(kind, value)]
     assert mask(whole) == text.format(MASK)
     assert not find_secrets(mask(whole))
+    assert value not in mask(whole.replace("`", "").replace("*", ""))
 
 
 @pytest.mark.parametrize(
@@ -58,6 +61,7 @@ def test_a_secret_is_found_and_masked(text, value, kind):
         "Never commit a password: ask the user instead.",
         "The password is stored in the vault.",
         "password: string;",
+        "The password is incorrect. Reset password: generates a token, and the password is required.",
         "password = request.form['password']",
         "password=os.environ['DB_PASSWORD']",
         "PASSWORD=${DB_PASSWORD}",

@@ -1,5 +1,6 @@
 """`check`, `answer` and `dismiss`."""
 
+import functools
 import os
 import re
 from collections import Counter
@@ -10,6 +11,7 @@ import click
 
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import N_, _
+from memtend.project import Project
 from memtend.review.model import Finding, Level
 from memtend.review.service import Review
 from memtend.store.budgets import UNITS
@@ -44,27 +46,21 @@ _TREND_POINTS = 8
 def check(session: Session, report: bool, style: str | None, level: str) -> int:
     project, shown = session.project, list(Level)[: list(Level).index(Level(level)) + 1]
     session.json = session.json or style == "json"
+    # Many findings share their words.
+    mask = functools.lru_cache(1000)(project.mask)
     findings = [found for found in project.service(Review).findings() if found.level in shown]
-    payload: dict[str, Any] = (
-        {"findings": [_finding_json(found, project.mask) for found in findings]} if session.json else {}
-    )
-    if report:
-        from memtend.review.health import health
-
-        state = health(project)
-        session.show(
-            payload | {"report": _report_json(state, project.mask)}, "\n".join(_report(state, project.mask))
-        )
+    state = _health(project) if report else None
+    if session.json:
+        payload = {"findings": [_finding_json(found, mask) for found in findings]}
+        session.print_json({**payload, "report": _report_json(state, mask)} if state else payload)
+    elif state:
+        session.print("\n".join(_report(state, mask)))
     else:
         annotate = style == "github" or (style is None and os.environ.get("GITHUB_ACTIONS") == "true")
-        lines = (
-            []
-            if session.json
-            else [(_annotation if annotate else _lines)(found, project.mask) for found in findings]
-        )
-        session.show(payload, "\n".join(lines))
+        for finding in findings:
+            session.print(_annotation(finding, mask) if annotate else _lines(finding, mask))
     for problem in project.service(Review).problems:
-        session.tell(project.mask(problem))
+        session.tell(mask(problem))
     counts = Counter(found.level for found in findings)
     if not project.store.documents:
         session.tell(_("No memory was found here. Name its folder or file with -C."))
@@ -74,6 +70,13 @@ def check(session: Session, report: bool, style: str | None, level: str) -> int:
             tally.format(**{level.value: counts[level] for level in Level}) if findings else _("No findings.")
         )
     return 1 if counts[Level.ERROR] else 0
+
+
+def _health(project: Project) -> "Health":
+    # Imported late: it brings in history and conversations, which a recalled check does without.
+    from memtend.review.health import health
+
+    return health(project)
 
 
 def _finding_json(finding: Finding, mask: Mask) -> dict[str, Any]:

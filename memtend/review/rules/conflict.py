@@ -22,6 +22,8 @@ _GENERIC = re.compile(
     r"|priority|source|url|test"
     r"|purpose|usage|version|.*(?:日期|时间|更新)|状态|文件|路径|位置|类型|名称|说明|结果|来源|优先级|示例|版本",
 )
+# A description without spaces, as Chinese has them, is no value.
+_SCALAR = re.compile(r"[ -~]+|.{1,4}|.{0,4}\d.{0,6}")
 _MOST_VALUES = 3
 
 
@@ -59,7 +61,7 @@ def _readings(entry: Entry) -> Iterator[tuple[str, str]]:
     if len(text) > 160:
         return
     fact = labelled_fact(text)
-    if fact and not _GENERIC.fullmatch(label := fold(fact.label)):
+    if fact and _SCALAR.fullmatch(fact.value) and not _GENERIC.fullmatch(label := fold(fact.label)):
         yield _NOISE.sub("", label), fact.value
     if numbers := _NUMBER.findall(text):
         skeleton = _NOISE.sub("", _NUMBER.sub("#", fold(text)))

@@ -55,7 +55,7 @@ def _is_meant(case: Case, claim: Claim, mention: Mention, gone: Departure) -> bo
     is_file = gone.path in case.past.paths.files or gone.removal is None
     if not is_file and (mention.text.startswith("/") or not (mention.quoted or mention.text.endswith("/"))):
         return False
-    if case.files.is_ignored(gone.path):
+    if _is_ignored(case, gone):
         # Untracking a file is no deletion, unless it lives on under another name.
         return bool(gone.successor or _namesake(case, tail)) and "/" in tail
     # The code may name it as something that it writes or downloads.
@@ -65,6 +65,11 @@ def _is_meant(case: Case, claim: Claim, mention: Mention, gone: Departure) -> bo
         or kinds.suffix_of(tail) in kinds.SOURCE_SUFFIXES
         or not any(case.files.find(tail))
     )
+
+
+def _is_ignored(case: Case, gone: Departure) -> bool:
+    """A folder is as good as ignored if its files are."""
+    return case.files.is_ignored(gone.removal.path if gone.removal else gone.path)
 
 
 def _namesake(case: Case, tail: str) -> str:
@@ -95,7 +100,7 @@ def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Fla
         removal is not None
         and claim.hinges_on(mention.offset)
         and ("/" in tail or (mention.quoted and tail == gone.path))
-        and not case.files.is_ignored(gone.path)
+        and not _is_ignored(case, gone)
         and not is_older
     )
     return claim_flag(

@@ -37,13 +37,20 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             is_new = case.was_stated_after(claim.entry, call.name, removal.time)
             level = Level.WARNING if is_new else Level.ERROR
             yield claim_flag(claim, call.start, level, message, evidence, old=call.name, new=successor)
-        elif tasks and not call.ambiguous and not _NOT_A_SCRIPT.search(call.name):
+        elif tasks and not (
+            call.ambiguous or _NOT_A_SCRIPT.search(call.name) or _may_be_a_program(claim, call)
+        ):
             paths = list(dict.fromkeys(path for path, _task in tasks))
             if not any(_OPEN_ENDED.search(case.files.text(path)) for path in paths):
                 evidence = _("{path} has: {tasks}.").format(
                     path=", ".join(paths[:3]), tasks=", ".join(sorted(names)[:12])
                 )
                 yield claim_flag(claim, call.start, Level.WARNING, message, evidence, old=call.name)
+
+
+def _may_be_a_program(claim: Claim, call: Call) -> bool:
+    """Unlike npm, `bun run` and `yarn run` also start installed programs, whose names have no colon."""
+    return claim.text.startswith(("bun", "yarn"), call.start) and ":" not in call.name
 
 
 def _is_other_command(case: Case, claim: Claim, call: Call) -> bool:
