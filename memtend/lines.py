@@ -73,6 +73,8 @@ def unified_diff(name: str, before: str | None, after: str | None, context: int 
     ]
     for group in groups:
         above = min(context, group[0].old.start)
+        # A key is masked from its first line on, so a patch must not start inside one.
+        above = next((n for n in range(1, above + 1) if _ends_a_key(old[group[0].old.start - n])), above)
         below = min(context, len(old) - group[-1].old.stop)
         old_range = range(group[0].old.start - above, group[-1].old.stop + below)
         new_range = range(group[0].new.start - above, group[-1].new.stop + below)
@@ -85,6 +87,10 @@ def unified_diff(name: str, before: str | None, after: str | None, context: int 
             position = hunk.old.stop
         patch += _patch_lines(" ", old[position : old_range.stop])
     return "".join(patch)
+
+
+def _ends_a_key(line: str) -> bool:
+    return "-----END" in line and "PRIVATE KEY" in line
 
 
 def _header_range(lines: range) -> str:

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from memtend.i18n import N_, _, set_language
 from memtend.settings import load_settings
 from tui.commands import MODULES
 from tui.commands.frame import Session, json_text, translate_help
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _MODULE_OF = {name: module for module, names in MODULES.items() for name in names}
 _INTERRUPTED = 130
@@ -41,6 +45,11 @@ class Commands(click.Group):
         from tui.commands.opening import open_path
 
         return "open", open_path, args
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         translate_help(self, ctx)
@@ -74,9 +83,6 @@ def memtend(ctx: click.Context, path: Path | None, user: bool, json: bool) -> in
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
-    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys.orig_argv[:3]:
-        # Arguments and file names in Chinese could not even be spelled. Python decides this as it starts.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

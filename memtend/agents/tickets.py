@@ -9,6 +9,7 @@ from memtend.atomic import write_atomically
 from memtend.errors import BadInputError
 from memtend.folders import make_private
 from memtend.i18n import _
+from memtend.secrets import MASK
 from memtend.text import digest
 
 VERSION = 1
@@ -92,7 +93,11 @@ class Tickets:
         write_atomically(make_private(self.folder / "texts") / digest(text), text.encode())
 
     def text(self, key: str | None) -> str:
-        return "" if key is None else (self.folder / "texts" / key).read_bytes().decode()
+        text = "" if key is None else (self.folder / "texts" / key).read_bytes().decode()
+        # A redaction overwrites a value in place, and the text keeps its old key.
+        if key not in (None, digest(text)) and MASK[0] * 2 not in text:
+            raise ValueError(key)
+        return text
 
 
 def damaged(file: Path) -> BadInputError:

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from memtend.atomic import write_atomically
+from memtend.atomic import TEMPORARY_SUFFIX, write_atomically
 from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.errors import BadInputError, RefusedError
 from memtend.folders import make_private
@@ -113,6 +113,10 @@ class Journal:
         """An operation that is unfinished. It can only be the latest, because each write settles it first."""
         latest = (self._read(*record) for record in self._records()[-1:])
         return next((operation for operation in latest if operation and not operation.finished), None)
+
+    def leftovers(self) -> list[Path]:
+        """The temporary files of a write to the journal that is going on, or was killed."""
+        return [*self.folder.glob(f".*{TEMPORARY_SUFFIX}"), *self.folder.glob(f"blobs/.*{TEMPORARY_SUFFIX}")]
 
     def landed(self, operation: Operation) -> list[JournalFile]:
         """The files that an operation reached. They are written in order."""

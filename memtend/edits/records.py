@@ -51,13 +51,18 @@ def record_changes(project: Project, decisions: Sequence[Decision]) -> list[File
             private += line
     changes = [_append(project.private_ledger, FILE_NAME, private, private=True)] if private else []
     if shared:
-        ledger, attributes = project.shared_ledger, project.shared_ledger.with_name(".gitattributes")
+        ledger, attributes = project.shared_ledger, merge_rule(project)
         changes.append(_append(ledger, project.scope.name_of(ledger), shared))
         if not attributes.exists():
             changes.append(
                 _append(attributes, project.scope.name_of(attributes), f"{FILE_NAME} merge=union\n")
             )
     return changes
+
+
+def merge_rule(project: Project) -> Path:
+    """The file that lets git merge two branches' ledgers."""
+    return project.shared_ledger.with_name(".gitattributes")
 
 
 def mentions_home(project: Project, text: str) -> bool:

@@ -8,6 +8,8 @@ from pathlib import Path
 from memtend import atomic
 from memtend.edits.carry import ConflictError, carry
 from memtend.edits.plan import FileChange, read_bytes
+from memtend.errors import RefusedError
+from memtend.i18n import _
 
 _ATTEMPTS = 20
 
@@ -35,7 +37,8 @@ def write_file(change: FileChange, mode: int | None = None) -> FileChange:
             change = onto_disk(change)
         else:
             return change if displaced == change.before else _keep_late_write(change, displaced)
-    raise ConflictError(change.name)
+    cause = _("Another program keeps writing to {file}.").format(file=change.name)
+    raise RefusedError("busy", cause, _("Nothing was written. Try again when it has finished."))
 
 
 def _put(change: FileChange, mode: int | None) -> bytes | None:

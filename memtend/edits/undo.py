@@ -5,6 +5,7 @@ from dataclasses import replace
 from memtend.edits.carry import ConflictError, carry
 from memtend.edits.journal import Journal, Operation
 from memtend.edits.plan import FileChange, Plan, read_bytes
+from memtend.edits.records import merge_rule
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
 from memtend.project import Project
@@ -90,6 +91,9 @@ def _reversal(journal: Journal, operation: Operation, remedy: str) -> tuple[File
             if not made.private:
                 cause = _("That entry in {file} has changed since.").format(file=made.name)
                 raise RefusedError("changed", cause, remedy) from conflict
+    if any(change.path == journal.project.shared_ledger and change.after for change in changes):
+        # Later records stay in the ledger, and still need its merge rule.
+        changes = [change for change in changes if change.path != merge_rule(journal.project) or change.after]
     if not changes:
         raise RefusedError("changed", _("Someone else has reversed that change already."), remedy)
     return tuple(changes)

@@ -153,7 +153,7 @@ def _remove_new_folders(journal: Journal, files: list[JournalFile]) -> None:
 def recover(project: Project) -> Recovery | None:
     """At the start of a run: clear up after a write that was killed. Otherwise it writes nothing."""
     journal = Journal(project)
-    if journal.interrupted() is None:
+    if journal.interrupted() is None and not journal.leftovers():
         return None
     # If the lock is held, the write is still going on. If clearing up fails, the next write says why.
     with contextlib.suppress(MemtendError, OSError), write_lock(project, wait=False):
@@ -163,7 +163,7 @@ def recover(project: Project) -> Recovery | None:
 
 def settle_interrupted(journal: Journal) -> Recovery | None:
     """An operation that was killed stands if it reached all of its files, and is otherwise taken back."""
-    for leftover in journal.folder.glob(f"**/.*{atomic.TEMPORARY_SUFFIX}"):
+    for leftover in journal.leftovers():
         leftover.unlink(missing_ok=True)
     operation = journal.interrupted()
     if operation is None:

@@ -1,10 +1,12 @@
 """Whatever is proposed, each entry's fate is the person's choice, and nothing else changes."""
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from memtend.agents.merging import Merge, State
 from memtend.agents.splitting import Split
+from memtend.errors import RefusedError
 from memtend.store.layouts import Place, Role
 from memtend.store.model import Document
 
@@ -49,3 +51,12 @@ def test_each_change_alone_touches_only_its_entry(base, proposed, random):
         expected |= {change.new.text} if change.new and change.new.entry else set()
         assert {entry.source for entry in document.entries} >= expected
     assert sorted(e.source for e in document.entries) == sorted(e.source for e in proposed.entries)
+
+
+def test_a_change_that_leaves_a_fence_open_is_refused_alone_and_made_with_the_rest():
+    blocks = ["```\nmake build\nmake test\n```", "## Rules", "- Use pnpm everywhere"]
+    base, proposed = join(blocks), join([blocks[0].removesuffix("\n```"), *blocks[1:]])
+    split = Split(base, proposed)
+    with pytest.raises(RefusedError, match="code block"):
+        Merge(split, base).text_with([change for change in split.changes if change.new])
+    assert Merge(split, base).text_with(split.changes) == proposed.text

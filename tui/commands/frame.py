@@ -61,8 +61,11 @@ class Session:
         return self.project.store.find(address, part=part)
 
     def mask(self, text: str) -> str:
-        """Works before the project has opened, too."""
-        return mask(text, (self._opened.settings if self._opened else load_settings()).private_names)
+        """Works before the project has opened, and if it cannot."""
+        try:
+            return (self._opened or Project(self.path)).mask(text)
+        except MemtendError:
+            return mask(text, load_settings().private_names)
 
     def tell(self, message: str) -> None:
         """A message for a person, on stderr, masked."""
