@@ -6,9 +6,7 @@ repeats nothing without a bound or a possessive.
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Iterable
 
 from memtend.secrets.labels import by_label
 from memtend.secrets.model import Secret
