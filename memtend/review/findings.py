@@ -7,20 +7,20 @@ from itertools import chain
 from memtend.git import GitError
 from memtend.review.case import Case
 from memtend.review.claims import claims_of
-from memtend.review.model import Finding, Level
+from memtend.review.model import Finding, FindingKind, Level
 from memtend.review.rule import ClaimRule, Flag, StoreRule
 from memtend.review.rules import RULES
 from memtend.store.model import Entry
 from memtend.text import digest
 
 _PROGRESS_EVERY = 200
-_RANKS = {level: rank for rank, level in enumerate(Level)}
+_RANKS = {value: rank for rank, value in enumerate((*Level, *FindingKind))}
 
 _Flagged = tuple[ClaimRule | StoreRule, Flag]
 
 
 def find_all(case: Case) -> list[Finding]:
-    """The gravest first, then by file and line. Dismissed findings are among them."""
+    """By level, then kind, file and line. Dismissed findings are among them."""
     findings: list[Finding] = []
     by_subject: dict[tuple[Entry | str, str], int] = {}
     ids: set[str] = set()
@@ -32,7 +32,9 @@ def find_all(case: Case) -> list[Finding]:
             findings.append(_finding(rule, flag, ids))
         elif _RANKS[flag.level] < _RANKS[findings[place].level]:
             findings[place] = _finding(rule, flag, ids)
-    return sorted(findings, key=lambda finding: (_RANKS[finding.level], finding.file, finding.line))
+    return sorted(
+        findings, key=lambda found: (_RANKS[found.level], _RANKS[found.kind], found.file, found.line)
+    )
 
 
 def _of_store(case: Case) -> Iterator[_Flagged]:

@@ -5,18 +5,19 @@ from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 
+from memtend.git import split_paths
 from memtend.history.model import Basis, BasisKind
 from memtend.history.service import History
 from memtend.i18n import _
 from memtend.project import Project
 from memtend.review import records
 from memtend.review.claims import Claim, claims_of
-from memtend.review.code import syntax
+from memtend.review.code import kinds, syntax
 from memtend.review.code.files import Files
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.commands import calls_in
 from memtend.review.expiry import ASK_AGAIN_DAYS, Form, parse_expiry
-from memtend.review.model import Answer, AnswerState, SelfCheck
+from memtend.review.model import Answer, AnswerState, Finding, SelfCheck
 from memtend.review.tense import Tense
 from memtend.review.twins import Twins
 from memtend.review.whereabouts import living
@@ -30,6 +31,7 @@ _PHRASES = {
     "en": {
         "lacks": "when `{path}` no longer contains `{text}`",
         "gone": "when `{path}` is gone",
+        "changes": "when `{path}` changes",
         "log": "never: a log is history",
         "rule": "when the way of working changes",
         "fact": "when someone reports a change",
@@ -39,6 +41,7 @@ _PHRASES = {
     "zh": {
         "lacks": "当 `{path}` 不再包含 `{text}`",
         "gone": "当 `{path}` 不存在",
+        "changes": "当 `{path}` 变化",
         "log": "永不：日志是历史",
         "rule": "当做法改变时",
         "fact": "当有人告知变更时",
@@ -50,6 +53,7 @@ _NAMES_SOMETHING = re.compile(r"`|\w[./]\w|\d{4}", re.ASCII)
 _UNTIL = re.compile(
     r"(?:\b(?:until|by|before|through|expires?(?: on)?) |截至|截止|有效期至|直到)(20\d\d-\d\d-\d\d)", re.I
 )
+_VALUE = re.compile(r"(?<![\w.-])(?=[\w.-]{3})[A-Za-z-]*+\d(?:[\w.-]*\w)?", re.ASCII)
 _TWINS_NAMED = 3
 
 
@@ -83,8 +87,8 @@ class SelfChecker:
             lambda: self._suggested if can_watch or entry.document.is_log else self._missing,
         )
 
-    def full(self, entry: Entry) -> SelfCheck:
-        return self._with(entry, lambda: self._source(entry), lambda: self._expiry(entry))
+    def full(self, entry: Entry, findings: list[Finding]) -> SelfCheck:
+        return self._with(entry, lambda: self._source(entry), lambda: self._expiry(entry, findings))
 
     def _with(self, entry: Entry, source: Callable[[], Answer], expiry: Callable[[], Answer]) -> SelfCheck:
         stated = records.stated_answers(self._store, entry)
@@ -143,7 +147,7 @@ class SelfChecker:
         claim = Claim(entry, entry.start, entry.text[:600], Tense.PRESENT)
         return any(living(self._files, claim, mention.text) for mention in claim.paths)
 
-    def _expiry(self, entry: Entry) -> Answer:
+    def _expiry(self, entry: Entry, findings: list[Finding]) -> Answer:
         phrases = _PHRASES[entry.document.language]
         if earlier := self._earlier_answer(entry, "expires"):
             return earlier
@@ -159,9 +163,26 @@ class SelfChecker:
             return Answer(
                 AnswerState.SUGGESTED, phrases["lacks" if text else "gone"].format(path=path, text=text), why
             )
+        if holder := self._holder(entry, findings):
+            why = _("{path} seems to hold its value.").format(path=holder)
+            return Answer(AnswerState.SUGGESTED, phrases["changes"].format(path=holder), why)
         why = _("It names nothing that can be watched. You are asked about a sentence every {days} days.")
         default = phrases["fact" if self._store.column(entry) is Column.STATE else "rule"]
         return Answer(AnswerState.MISSING, default, why.format(days=ASK_AGAIN_DAYS))
+
+    def _holder(self, entry: Entry, findings: list[Finding]) -> str | None:
+        """The code that a finding points to, or that came with the entry and has one of its values."""
+        shown = (found.excerpt.file for found in findings if found.entry is entry and found.excerpt)
+        if path := next(filter(kinds.is_code, shown), None):
+            return path
+        commit = self._project.service(History).chain(entry)[-1].revision.commit
+        values = _VALUE.findall(entry.statement)
+        if not commit or not values:
+            return None
+        listing = ("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit)
+        paths = list(filter(kinds.is_code, split_paths(self._project.git.read(*listing, ok=(0, 128)))))
+        holders = {spot.path for value in values[:5] for spot in self._files.find(value, paths)}
+        return holders.pop() if len(holders) == 1 else None
 
     def _watchable(self, claim: Claim) -> tuple[str, str] | None:
         """A path, and a text in it if there is one, whose going would make the sentence false."""

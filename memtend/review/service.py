@@ -100,7 +100,7 @@ class Review:
     def self_check(self, entry: Entry) -> SelfCheck:
         """With each open answer prefilled, for which history is loaded."""
         judged = self._current()
-        return judged.checker.full(judged.store.current(entry))
+        return judged.checker.full(judged.store.current(entry), judged.findings or [])
 
     def self_checks(self) -> dict[str, SelfCheck]:
         """By id, for every entry. It loads no history, so suggestions come without their values."""

@@ -38,6 +38,8 @@ _PEM = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
 _PEM_LINE = re.compile(
     r"(?:\\[rn]|[\s>])*+(?:[-+](?![-+]{3})[ \t>]*+)?(?P<value>[A-Za-z0-9+/=]{4,}+)(?![ \t]+\w)"
 )
+_PEM_END = re.compile(r"-----END [A-Z ]{0,20}PRIVATE KEY")
+_PEM_BODY = re.compile(r"[-+]?+[ \t>]*+(?P<value>[A-Za-z0-9+/=]{4,}+)\s*")
 _IN_URL = re.compile(r"://[^\s:/@]{0,64}+:(?P<value>[^\s/`'\"<>]{3,128})@(?=[\w\[])", re.ASCII)
 _WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services|/bot/v2/hook|/api/webhooks)/(?P<value>[\w/-]{20,}+)")
 _LONG_NUMBER = re.compile(r"[0-9](?<![\w.=/#].)[0-9 -]{9,22}[0-9Xx](?![\w/]|[.-]\w)", re.ASCII)
@@ -59,11 +61,27 @@ def by_shape(text: str) -> Iterator[Secret]:
             while is_key and line:
                 yield Secret("key", *line.span("value"))
                 line = _PEM_LINE.match(text, line.end())
+        yield from _above_key_ends(text)
     if "://" in text:
         for kind, pattern in (("password", _IN_URL), ("key", _WEBHOOK)):
             for match in pattern.finditer(text):
                 if not is_placeholder(match["value"]):
                     yield Secret(kind, *match.span("value"))
+
+
+def _above_key_ends(text: str) -> Iterator[Secret]:
+    """A patch or an excerpt may start inside a private key."""
+    floor = 0
+    for footer in _PEM_END.finditer(text):
+        end = text.rfind("\n", floor, footer.start())
+        while end > floor:
+            start = max(floor, text.rfind("\n", floor, end) + 1)
+            line = _PEM_BODY.fullmatch(text, start, end)
+            if line is None:
+                break
+            yield Secret("key", *line.span("value"))
+            end = start - 1
+        floor = footer.end()
 
 
 def _is_token(body: str) -> bool:

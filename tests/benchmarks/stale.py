@@ -17,6 +17,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from tests.isolation import isolate
+
 CHECKOUT = Path(__file__).parents[2]
 COMMITS = {"workbuddy-zh": "a6faa51d", "memory-bank": "c3b1fd7c", "codebuddy-zh": "5aeafdc8"}
 TIMED_STORE = "codebuddy-zh"
@@ -102,11 +104,10 @@ def main():
     corpus, upstreams = options.corpus.resolve(), dict(pair.split("=", 1) for pair in options.upstream)
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
-        for name in [name for name in os.environ if name.endswith(("_CONFIG_DIR", "_HOME"))]:
-            del os.environ[name]
+        isolate(work)
         # An installed memtend has its bytecode compiled.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ.update(HOME=temporary, USERPROFILE=temporary, PYTHONPYCACHEPREFIX=str(work / "bytecode"))
+        os.environ["PYTHONPYCACHEPREFIX"] = str(work / "bytecode")
         score(corpus, upstreams, work)
         for upstream in dict.fromkeys([None, upstreams.get(TIMED_STORE)]) if options.runs else ():
             label = f"{TIMED_STORE}, {'upstream' if upstream else 'bundle'}"

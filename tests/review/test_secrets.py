@@ -123,3 +123,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join))
 def test_masking_keeps_the_lines(text):
     assert mask(text).count("\n") == text.count("\n")
+
+
+def test_a_patch_that_starts_inside_a_private_key():
+    assert mask(f"@@ -9 +9 @@\n {RANDOM}\n -----END {PEM}\n") == f"@@ -9 +9 @@\n {MASK}\n -----END {PEM}\n"

@@ -157,3 +157,10 @@ def test_damaged_stored_files_read_as_empty(folder, damage):
         (project.ensure_private() / name).write_bytes(damage)
     assert not ReviewProgress(project, "all").resumed
     assert len(build_queue(project, "since-last")) == len(health(project).trend) == 1
+
+
+def test_the_file_that_came_with_an_entry_is_suggested_for_watching(repo):
+    repo.commit(
+        "Choose a model", {"CLAUDE.md": "- We summarise with glm-5.2\n", "conf.yml": "model: glm-5.2"}
+    )
+    assert self_check(repo, "CLAUDE.md:1").expires.value == "when `conf.yml` changes"

@@ -17,7 +17,7 @@ def find(case: Case) -> Iterator[Flag]:
                 entry,
                 Level.WARNING,
                 _("This entry states no source."),
-                _("Fields missing: {fields}.").format(fields="source"),
+                _("It stands in {file}, where every entry needs one.").format(file=entry.file),
                 _("Answer its self-check."),
             )
 
