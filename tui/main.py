@@ -1,5 +1,6 @@
 """The `memtend` program."""
 
+import atexit
 import gc
 import os
 import sys
@@ -13,6 +14,8 @@ def main() -> None:
         # Under an ASCII locale, Python could pass no Chinese name or message to git.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(*_GC_THRESHOLDS)
+    # The last collection, on the way out, frees nothing that the system would not.
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     if "hook" in arguments:
         from tui import hook

@@ -8,6 +8,8 @@ _SHAPES = {"strong": "bold", "emphasis": "italic"}
 _TERMINAL = {
     "muted": "dim",
     "faint": "dim",
+    "frame": "dim",
+    "title": "none",
     "primary": "blue",
     "code": "cyan",
     "accent": "magenta",
@@ -46,6 +48,8 @@ def palette(theme: Theme, *, no_color: bool = False) -> RichTheme:
             **_SHAPES,
             "muted": muted,
             "faint": paper.blend(ink, 0.38 if theme.dark else 0.48).hex6,
+            "frame": paper.blend(ink, 0.22 if theme.dark else 0.28).hex6,
+            "title": paper.blend(ink, 0.8).hex6,
             "primary": solid("primary"),
             "code": solid("secondary"),
             "accent": solid("accent"),

@@ -1,48 +1,82 @@
-"""What the list and the text view share: a titled box that draws only the rows in sight."""
+"""What the list and the text view share: a titled frame that draws only the rows in sight."""
 
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from widgets.paragraphs import title
+from widgets.paragraphs import Row, fitted, joined, segments
+
+_LIGHT, _HEAVY = "╭─╮│╰╯", "┏━┓┃┗┛"
+_THUMB = "▐"
 
 
 class Panel(Widget, can_focus=True):
-    """It scrolls by itself, because a `ScrollView` lays the screen out again whenever its content changes."""
+    """It scrolls and frames itself, and repaints only the rows that changed.
+
+    A `ScrollView` lays the screen out again for new content, and a CSS border repaints every row for a
+    new title. Either would make a held key stutter.
+    """
 
     ALLOW_SELECT = False
+    indent = 0
+    """Columns between the frame and the text."""
 
-    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, *, id: str | None = None, framed: bool = True) -> None:
+        super().__init__(id=id)
+        self.framed = framed
         self.top = 0
-        self._rows: list[Strip] | None = None
-        self._titles = ("", "")
+        self._titles = (Text(), Text())
+        self._rows: list[Row] | None = None
+        self._drawn_size = (0, 0)
+        self._strips: dict[Row, Strip] = {}
+        self._repaint_is_due = False
 
     @property
     def is_active(self) -> bool:
         # `has_focus` lags behind by a message.
         return self.screen.focused is self
 
-    def draw_rows(self, width: int, height: int) -> tuple[list[Strip], int]:
+    @property
+    def inner_height(self) -> int:
+        return max(0, self.size.height - 2 * self.framed)
+
+    def inner_width(self, width: int) -> int:
+        return max(2, width - (2 + 2 * self.indent if self.framed else 1))
+
+    def draw_rows(self, width: int, height: int, base: Style) -> tuple[list[Row], int]:
         """The rows in sight, and how many there are in all."""
         return [], 0
 
-    def set_titles(self, top: str, bottom: str = "") -> None:
-        if top != self._titles[0]:
-            self.border_title = title(top) if top else None
-        if bottom != self._titles[1]:
-            self.border_subtitle = title(bottom) if bottom else None
-        self._titles = (top, bottom)
+    def set_titles(self, top: str | Text, bottom: str | Text = "") -> None:
+        titles = (joined(top), joined(bottom))
+        if titles != self._titles:
+            self._titles = titles
+            self.redraw()
 
     def redraw(self) -> None:
-        self._rows = None
-        self.refresh()
+        """Draw the rows again soon, once for any number of calls."""
+        if not self.is_mounted:
+            self._rows = None
+        elif not self._repaint_is_due:
+            self._repaint_is_due = self.call_later(self._repaint)
+
+    def _repaint(self) -> None:
+        self._repaint_is_due = False
+        painted, self._rows = self._rows or [], None
+        if self.is_attached and self.size:
+            rows = self._current_rows()
+            if changed := [y for y, row in enumerate(rows) if y >= len(painted) or row != painted[y]]:
+                self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
+        self._strips.clear()
         self._rows = None
+        self.refresh()
 
     def on_resize(self) -> None:
         self.redraw()
@@ -57,22 +91,73 @@ class Panel(Widget, can_focus=True):
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.scroll_rows(-3)
 
-    def render_line(self, y: int) -> Strip:
-        width, height = self.size
-        if self._rows is None or len(self._rows) != height or (height and self._rows[0].cell_length != width):
-            self._rows = self._with_scrollbar(width, height)
-        return self._rows[y] if y < height else Strip.blank(width, self.rich_style)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        rows, width = self._current_rows(), self.size.width
+        if len(self._strips) > 4 * len(rows):
+            self._strips.clear()
+        wanted = rows[crop.y : crop.bottom]
+        if new := [row for row in wanted if row not in self._strips]:
+            filters, background = self.get_line_filters(), self.background_colors[1]
+            for row in new:
+                self._strips[row] = Strip(row)
+                for line_filter in filters:
+                    self._strips[row] = self._strips[row].apply_filter(line_filter, background)
+        strips = [self._strips[row] for row in wanted] + [Strip.blank(width)] * (crop.height - len(wanted))
+        return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
 
-    def _with_scrollbar(self, width: int, height: int) -> list[Strip]:
-        base: Style = self.rich_style
-        if width < 4 or height < 1:
-            return [Strip.blank(width, base)] * height
-        drawn, total = self.draw_rows(width - 1, height)
-        drawn = (drawn + [Strip.blank(width - 1, base)] * height)[:height]
-        thumb = range(0)
-        if total > height:
-            size = max(1, height * height // total)
-            start = round(min(1, self.top / (total - height)) * (height - size))
-            thumb = range(start, start + size)
-        bar, gap = Strip([Segment("▐", base + self.app.console.get_style("faint"))]), Strip.blank(1, base)
-        return [Strip.join([row, bar if y in thumb else gap]) for y, row in enumerate(drawn)]
+    def _current_rows(self) -> list[Row]:
+        width, height = self.size
+        if self._rows is None or self._drawn_size != (width, height):
+            self._drawn_size = (width, height)
+            self._rows = self._frame(width, height)
+        return self._rows
+
+    def _frame(self, width: int, height: int) -> list[Row]:
+        base, console = self.rich_style, self.app.console
+        inner_width, inner_height = self.inner_width(width), self.inner_height
+        if width < 8 or inner_height < 1:
+            return [(Segment(" " * width, base),)] * height
+        drawn, total = self.draw_rows(inner_width, inner_height, base)
+        drawn = (drawn + [(Segment(" " * inner_width, base),)] * inner_height)[:inner_height]
+        thumb = self._thumb(inner_height, total)
+        if not self.framed:
+            bar = Segment(_THUMB, base + console.get_style("faint"))
+            return [(*row, bar if y in thumb else Segment(" ", base)) for y, row in enumerate(drawn)]
+        active = self.is_active
+        signs = _HEAVY if active and self.app.no_color else _LIGHT
+        style = base + console.get_style("primary" if active else "frame")
+        gap = " " * self.indent
+        left, right, bar = (Segment(text, style) for text in (signs[3] + gap, gap + signs[3], gap + _THUMB))
+        title_style = base + console.get_style("key" if active else "title")
+        return [
+            _edge(segments(self._titles[0], console, title_style), signs[:3], style, width, at_right=False),
+            *((left, *row, bar if y in thumb else right) for y, row in enumerate(drawn)),
+            _edge(
+                segments(self._titles[1], console, base + console.get_style("muted")),
+                signs[4] + signs[1] + signs[5],
+                style,
+                width,
+                at_right=True,
+            ),
+        ]
+
+    def _thumb(self, height: int, total: int) -> range:
+        if total <= height:
+            return range(0)
+        size = max(1, height * height // total)
+        start = round(min(1, self.top / (total - height)) * (height - size))
+        return range(start, start + size)
+
+
+def _edge(title: Row, signs: str, style: Style, width: int, *, at_right: bool) -> Row:
+    """The top or bottom of the frame, with a title in it."""
+    first, line, last = list(signs)
+    length = min(Segment.get_line_length(list(title)), width - 6)
+    if not length:
+        return (Segment(first + line * (width - 2) + last, style),)
+    before, after = (line, line * (width - 5 - length))[:: -1 if at_right else 1]
+    return (
+        Segment(f"{first}{before} ", style),
+        *fitted(title, length, style),
+        Segment(f" {after}{last}", style),
+    )

@@ -10,7 +10,6 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.content import Content
-from textual.strip import Strip
 
 from memtend.text import visible
 
@@ -19,6 +18,8 @@ _CLOSING = "，。、；：！？）》」』】”’…,.;:!?)"
 _OPENING = "（《「『【“‘("
 # A line may break between any two of these: a Chinese character with its punctuation, or a word.
 _UNIT = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^ \t{_WIDE}]+)[{_CLOSING}]* *|.")
+
+Row = tuple[Segment, ...]
 
 
 @dataclass
@@ -94,33 +95,34 @@ def break_points(text: str, width: int) -> list[int]:
 
 def rows(
     paragraph: Paragraph, width: int, console: Console, base: Style, *, wrap: bool = True
-) -> Iterator[Strip]:
+) -> Iterator[Row]:
     """The paragraph as rows of exactly `width` cells."""
     style = base + console.get_style(paragraph.fill) if paragraph.fill else base
-    gutter = _strip(paragraph.gutter, console)
-    room = max(2, width - gutter.cell_length)
-    body = paragraph.body
+    indent, body = paragraph.gutter.cell_len, paragraph.body
+    gutter, room = segments(paragraph.gutter, console, style), max(2, width - indent)
     if not (wrap and paragraph.wraps):
-        pieces = [_cut(body, paragraph.tail, room, console)]
-    elif body.cell_len <= room:
-        pieces = [_strip(body, console)]
-    else:
-        pieces = [_strip(line, console) for line in body.divide(break_points(body.plain, room))]
-    for piece in pieces:
-        yield Strip.join([gutter, piece]).adjust_cell_length(width, Style()).apply_style(style)
-        gutter = Strip.blank(gutter.cell_length, Style())
+        tail = paragraph.tail
+        right = joined(" ", tail) if tail and tail.cell_len < room * 0.6 else Text()
+        left = segments(body[: 2 * room] if len(body) > 2 * room else body, console, style)
+        yield (*fitted(gutter + left, width - right.cell_len, style), *segments(right, console, style))
+        return
+    for line in [body] if body.cell_len <= room else body.divide(break_points(body.plain, room)):
+        yield fitted(gutter + segments(line, console, style), width, style, ellipsis="")
+        gutter = (Segment(" " * indent, style),)
 
 
-def _cut(body: Text, tail: Text | None, room: int, console: Console) -> Strip:
-    right = _strip(joined(" ", tail), console) if tail and tail.cell_len < room * 0.6 else Strip([])
-    room -= right.cell_length
-    left = _strip(body[: 2 * room] if len(body) > 2 * room else body, console)
-    if left.cell_length > room:
-        left = Strip.join([left.crop(0, room - 1), Strip([Segment("…", console.get_style("faint"))])])
-    return Strip.join([left.adjust_cell_length(room, Style()), right])
+def fitted(row: Row, width: int, style: Style, ellipsis: str = "…") -> Row:
+    """The row padded or cut to `width` cells."""
+    length = Segment.get_line_length(list(row))
+    if length <= width:
+        return (*row, Segment(" " * (width - length), style)) if length < width else row
+    kept = Segment.adjust_line_length(list(row), max(0, width - len(ellipsis)), style)
+    return (*kept, Segment(ellipsis, kept[-1].style if kept else style)) if ellipsis else tuple(kept)
 
 
-def _strip(text: Text, console: Console) -> Strip:
+def segments(text: Text, console: Console, base: Style) -> Row:
+    if not text:
+        return ()
     if not text.spans:
-        return Strip([Segment(text.plain, console.get_style(text.style or "none"))] if text else [])
-    return Strip([segment for segment in text.render(console) if segment.text != "\n"])
+        return (Segment(text.plain, base + console.get_style(text.style) if text.style else base),)
+    return tuple(Segment(piece, base + style) for piece, style, _control in text.render(console) if piece)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from rich.style import Style
 from textual import events
 from textual.message import Message
-from textual.strip import Strip
 
 from widgets.panel import Panel
-from widgets.paragraphs import Paragraph, joined, rows, safe
+from widgets.paragraphs import Paragraph, Row, joined, rows, safe
 
 Item = TypeVar("Item")
 
@@ -35,9 +35,9 @@ class RowList(Panel, Generic[Item]):
         key: Callable[[Item], Hashable],
         *,
         id: str | None = None,
-        classes: str | None = None,
+        framed: bool = True,
     ) -> None:
-        super().__init__(id=id, classes=classes)
+        super().__init__(id=id, framed=framed)
         self._draw, self.key = draw, key
         self.items: Sequence[Item | Divider] = ()
         self.cursor = 0
@@ -49,7 +49,7 @@ class RowList(Panel, Generic[Item]):
         self._ticked: set[Hashable] = set()
         self._range_start: int | None = None
         self._in_sight: int | None = None
-        self._drawn: dict[tuple[int, str, int], Strip] = {}
+        self._drawn: dict[tuple[int, str, int], Row] = {}
 
     @property
     def current(self) -> Item | None:
@@ -160,15 +160,15 @@ class RowList(Panel, Generic[Item]):
         return self.selection or ([] if self.current is None else [self.current])
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is not None and self.top + offset.y < len(self.items):
-            self.move_to(self.top + offset.y)
+        y = event.y - self.framed
+        if 0 <= y < self.inner_height and self.top + y < len(self.items):
+            self.move_to(self.top + y)
         self.post_message(self.Clicked(self, event.chain > 1))
 
-    def draw_rows(self, width: int, height: int) -> tuple[list[Strip], int]:
+    def draw_rows(self, width: int, height: int, base: Style) -> tuple[list[Row], int]:
         if not self.items:
             note = Paragraph(safe(self.empty_text, "faint"), safe(" "))
-            return list(rows(note, width, self.app.console, self.rich_style)), 0
+            return list(rows(note, width, self.app.console, base)), 0
         if self._in_sight is not None:
             margin = 1 if height > 4 else 0
             self.top = min(max(self.top, self._in_sight + margin + 1 - height), self._in_sight - margin)
@@ -177,9 +177,9 @@ class RowList(Panel, Generic[Item]):
         if len(self._drawn) > 8 * height:
             self._drawn.clear()
         visible = range(self.top, min(self.top + height, len(self.items)))
-        return [self._row(index, width) for index in visible], len(self.items)
+        return [self._row(index, width, base) for index in visible], len(self.items)
 
-    def _row(self, index: int, width: int) -> Strip:
+    def _row(self, index: int, width: int, base: Style) -> Row:
         item = self.items[index]
         sign, fill = (" ", "") if isinstance(item, Divider) else self._state(index, item)
         key = (index, sign + fill, width)
@@ -189,7 +189,7 @@ class RowList(Panel, Generic[Item]):
             else:
                 line = self._draw(item)
             line = Paragraph(line.body, joined((sign, "key"), line.gutter), fill, wraps=False, tail=line.tail)
-            self._drawn[key] = next(rows(line, width, self.app.console, self.rich_style))
+            self._drawn[key] = next(rows(line, width, self.app.console, base))
         return self._drawn[key]
 
     def _state(self, index: int, item: Item) -> tuple[str, str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from rich.style import Style
 from textual.geometry import Size
-from textual.strip import Strip
 
 from widgets.panel import Panel
-from widgets.paragraphs import Paragraph, rows
+from widgets.paragraphs import Paragraph, Row, rows
 
 _LOOK_AHEAD = 1
 _BODY_ROWS_AT_LEAST = 2
@@ -16,8 +16,11 @@ _BODY_ROWS_AT_LEAST = 2
 class TextView(Panel):
     """Paragraphs are made and wrapped only as far as they are scrolled."""
 
-    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    indent = 1
+
+    def __init__(self, *, id: str | None = None, framed: bool = True) -> None:
+        super().__init__(id=id, framed=framed)
+        self._base = Style()
         self._made: list[Paragraph] = []
         self._waiting: Iterator[Paragraph] = iter(())
         self._footer: Sequence[Paragraph] = ()
@@ -32,11 +35,11 @@ class TextView(Panel):
 
     def scroll_to_paragraph(self, index: int) -> None:
         above = islice(self._paragraphs(), index)
-        self.top = sum(1 for _row in self._wrapped(above, max(4, self.size.width - 1)))
+        self.top = sum(1 for _row in self._wrapped(above, self.inner_width(self.size.width)))
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(list(islice(self._wrapped(self._paragraphs(), max(4, width - 1)), viewport.height)))
+        return len(list(islice(self._wrapped(self._paragraphs(), self.inner_width(width)), viewport.height)))
 
     def _paragraphs(self) -> Iterator[Paragraph]:
         yield from self._made
@@ -44,13 +47,14 @@ class TextView(Panel):
             self._made.append(paragraph)
             yield paragraph
 
-    def _wrapped(self, paragraphs: Iterable[Paragraph], width: int, *, wrap: bool = True) -> Iterator[Strip]:
-        console, base = self.app.console, self.rich_style
+    def _wrapped(self, paragraphs: Iterable[Paragraph], width: int, *, wrap: bool = True) -> Iterator[Row]:
+        console, base = self.app.console, self._base
         return chain.from_iterable(
             rows(paragraph, width, console, base, wrap=wrap) for paragraph in paragraphs
         )
 
-    def draw_rows(self, width: int, height: int) -> tuple[list[Strip], int]:
+    def draw_rows(self, width: int, height: int, base: Style) -> tuple[list[Row], int]:
+        self._base = base
         pinned = bool(self._footer) and not self.is_active
         paragraphs = self._paragraphs() if pinned else chain(self._paragraphs(), self._footer)
         body = list(islice(self._wrapped(paragraphs, width), self.top + height + _LOOK_AHEAD))
@@ -60,7 +64,7 @@ class TextView(Panel):
         has_more = len(body) == self.top + height + _LOOK_AHEAD
         return body[self.top : self.top + room] + footer, len(body) + len(footer) + has_more * height
 
-    def _fitted_footer(self, width: int, height: int, body_rows: int) -> list[Strip]:
+    def _fitted_footer(self, width: int, height: int, body_rows: int) -> list[Row]:
         """The footer in full if there is room, else one row for each of its paragraphs."""
         whole = list(self._wrapped(self._footer, width))
         if len(whole) <= height - min(body_rows, height // 2):

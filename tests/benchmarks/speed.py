@@ -24,7 +24,7 @@ MEMTEND = [sys.executable, "-m", "tui"]
 BARE = [sys.executable, str(Path(__file__).with_name("bare_apps.py"))]
 RUNS, PRESSES = 9, 120
 KEY_REPEAT_SECONDS = 0.03
-QUIET_SECONDS = 15
+QUIET_SECONDS = 10
 
 
 def report(name, value, baseline, target=None, unit="s"):

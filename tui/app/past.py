@@ -14,6 +14,7 @@ from widgets.highlight import coloured, markdown
 from widgets.paragraphs import Paragraph, joined, padded, safe, say
 
 _AUTHOR_WIDTH = 14
+_SHORT_CHANGE = 14
 
 
 def blame_lines(workspace: Workspace, lines: Sequence[BlameLine], *, wraps: bool) -> Iterator[Paragraph]:
@@ -51,12 +52,18 @@ def change_lines(workspace: Workspace, revision: Revision, diff: str) -> Iterato
 def version_lines(workspace: Workspace, versions: Sequence[Version], index: int) -> Iterator[Paragraph]:
     """One step of the lineage, with its diff and how sure the link to the newer step is."""
     version = versions[index]
-    tail = joined(
-        (version.change, "muted"), joined(" ", confidence_text(version.confidence)) if index else ""
+    sureness = confidence_text(version.confidence) if index else None
+    elsewhere = (
+        _("in {file}").format(file=f"{version.file}:{version.line}")
+        if version.file != versions[0].file
+        else ""
     )
-    yield Paragraph(revision_line(workspace, version.revision), wraps=False, tail=tail)
-    if version.file != versions[0].file:
-        yield say((_("in {file}").format(file=f"{version.file}:{version.line}"), "muted"))
+    if elsewhere or cell_len(version.change) > _SHORT_CHANGE:
+        yield Paragraph(revision_line(workspace, version.revision), wraps=False, tail=sureness)
+        yield say((" · ".join(filter(None, (version.change, elsewhere))), "muted"))
+    else:
+        tail = joined((version.change, "muted"), joined(" ", sureness) if sureness else "")
+        yield Paragraph(revision_line(workspace, version.revision), wraps=False, tail=tail)
     yield from version_diff(workspace, version)
 
 

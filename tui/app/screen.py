@@ -172,7 +172,7 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
 
     def page(self, direction: int) -> None:
         panel = self.moving_panel()
-        self.step(direction * max(1, panel.size.height - 1) if panel else 0)
+        self.step(direction * max(1, panel.inner_height - 1) if panel else 0)
 
     def cursor_moved(self) -> None:
         """The cursor of the focused list has moved."""

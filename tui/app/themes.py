@@ -17,7 +17,6 @@ THEMES = (
         background="#14171e",
         surface="#1b1f29",
         panel="#262c3a",
-        variables={"border-blurred": "#3a4254"},
     ),
     Theme(
         "light",
@@ -32,11 +31,6 @@ THEMES = (
         surface="#f2f1ec",
         panel="#e4e3dc",
         dark=False,
-        variables={"border-blurred": "#bfc1c4"},
     ),
-    replace(
-        BUILTIN_THEMES["ansi-dark"],
-        name="terminal",
-        variables={**BUILTIN_THEMES["ansi-dark"].variables, "border-blurred": "ansi_bright_black"},
-    ),
+    replace(BUILTIN_THEMES["ansi-dark"], name="terminal"),
 )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from memtend.errors import MemtendError
 from memtend.i18n import _
 from memtend.project import Project
-from memtend.review.model import Finding, FindingKind, Level, SelfCheck
+from memtend.review.model import Finding, SelfCheck
 from memtend.store.model import Entry
 from memtend.store.store import Store
 from tui.app.board import Board
@@ -27,10 +27,6 @@ if TYPE_CHECKING:
 
 News = Literal["store", "facts", "progress"]
 _PROGRESS_INTERVAL = 0.15
-
-
-def _gravity(finding: Finding) -> tuple[int, int]:
-    return list(Level).index(finding.level), list(FindingKind).index(finding.kind)
 
 
 @dataclass
@@ -57,6 +53,7 @@ class Workspace:
         self.last_opened: dict[str, datetime | None] = {}
         self.history_ready = False
         self.progress: dict[str, float] = {}
+        self.notices: list[str] = []
         self.revealed = False
         self.listeners: list[Callable[[News], None]] = []
         self._findings_by_entry: dict[str, list[Finding]] = {}
@@ -132,6 +129,11 @@ class Workspace:
         self._watcher.close()
 
     def _read(self, force: bool) -> Board:
+        if not self.complete:
+            from memtend.edits.writer import recover
+
+            if recovery := recover(self.project):
+                self.notices.append(recovery.message)
         store = self.project.reload(keep_if_same=not force)
         if self.complete and not force and store is self.store and self.project.head() != self._head:
             store = self.project.reload()
@@ -206,7 +208,7 @@ class Workspace:
 
     def _load_findings(self) -> list[Finding]:
         self._with_progress(_("Checking"), self.review.findings)
-        return sorted(self.review.findings(), key=_gravity)
+        return self.review.findings()
 
     def _take_findings(self, findings: list[Finding]) -> None:
         by_entry = defaultdict(list)

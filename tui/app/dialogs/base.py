@@ -36,7 +36,7 @@ class Reader(Dialog):
     ) -> None:
         super().__init__(opener, heading)
         self.tall = tall
-        self.view = TextView()
+        self.view = TextView(framed=False)
         self.view.show(lines)
         self.handlers["open"] = self.close
 

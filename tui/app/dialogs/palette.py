@@ -26,7 +26,7 @@ class PaletteDialog(Dialog):
         self._query: str | None = None
         self.field = LineField("", _("type a command"))
         self.field.edited = self._narrow
-        self.list: RowList[Action] = RowList(self._row, lambda action: action.name)
+        self.list: RowList[Action] = RowList(self._row, lambda action: action.name, framed=False)
         self.list.empty_text = _("No match.")
         self.handlers["open"] = self.fixed_keys["enter"] = self._run
 

@@ -61,7 +61,7 @@ class PlanDialog(Dialog):
     def __init__(self, opener: KeyedScreen, form: Form) -> None:
         super().__init__(opener, form.heading)
         self.form = form
-        self.outcome = TextView(id="outcome")
+        self.outcome = TextView(id="outcome", framed=False)
         self.inputs = {spec.name: self._input(spec) for spec in form.fields if not spec.fixed}
         self.fields = [spec for spec in form.fields if not spec.fixed]
         self.fixed_keys = {
@@ -85,7 +85,7 @@ class PlanDialog(Dialog):
 
     def contents(self) -> Iterable[Widget]:
         if self.form.intro:
-            intro = TextView(id="intro")
+            intro = TextView(id="intro", framed=False)
             intro.show(chain(self.form.intro, [Paragraph()] if self.app.size.height >= 30 else []))
             intro.can_focus = False
             yield intro

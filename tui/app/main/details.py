@@ -16,7 +16,7 @@ from widgets.paragraphs import Paragraph, say
 from widgets.text_view import TextView
 
 # A held key repeats faster than this, so git is not started for rows that are only passed.
-_PAUSE_SECONDS = 0.04
+_PAUSE_SECONDS = 0.06
 
 
 class Details:
@@ -105,7 +105,7 @@ class Details:
             name = workspace.board.short_name(entry.document)
             self.entry_view.set_titles(f"{number} {name}:{entry.line}", self._status(entry, check))
             body = entry_body(
-                workspace, entry, context=self.entry_view.size.height > 7 or not self.entry_view.size
+                workspace, entry, context=self.entry_view.inner_height > 7 or not self.entry_view.size
             )
             self.entry_view.show(
                 body, facts(workspace, entry, self.blame, self.provenance, check), keep_place=keep_place
@@ -146,7 +146,7 @@ class Details:
         if self.shows_basis and provenance:
             yield from past.basis_lines(workspace, provenance)
             return
-        height = self.history_view.size.height
+        height = self.history_view.inner_height
         roomy = height > 8
         if self.version == 0:
             if blame.note:
@@ -167,14 +167,13 @@ class Details:
 
         workspace, provenance, last = self.workspace, self.provenance, blame.last_changed
         versions = provenance.versions if provenance else ()
-        first = self.version
+        first, files = self.version, [commit_files_line(blame.commit_files)] if blame.commit_files else []
         # Git's own patch also shows what lineage passes over, such as a mark or a reflow.
         is_a_version = bool(versions) and last is not None and versions[0].revision.commit == last.commit
         if first == 0 and last and blame.diff and (not is_a_version or len(versions) == 1):
             yield from past.change_lines(workspace, last, blame.diff)
-            yield from [commit_files_line(blame.commit_files)] if blame.commit_files else []
-            yield Paragraph()
-            first = int(is_a_version)
+            yield from (*files, Paragraph())
+            first, files = int(is_a_version), []
         for index in range(first, len(versions)):
             yield from past.version_lines(workspace, versions, index)
-            yield Paragraph()
+            yield from (*(files if index == 0 else ()), Paragraph())

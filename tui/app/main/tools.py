@@ -46,6 +46,7 @@ class Tools:
     def _problems(self) -> list[str]:
         project = self.workspace.project
         return [
+            *self.workspace.notices,
             *project.settings.problems,
             *self.screen.keymap.problems,
             *map(str, self.workspace.store.problems),
@@ -80,7 +81,12 @@ class Tools:
         workspace = self.workspace
         inbox = Inbox(workspace.project)
         inbox.pending()
-        others = (*workspace.history.problems, workspace.conversations.problem, *inbox.problems)
+        others = (
+            *workspace.history.problems,
+            *workspace.review.problems,
+            workspace.conversations.problem,
+            *inbox.problems,
+        )
         problems = [*self._problems(), *map(str, filter(None, others))]
         lines = [labelled("!", 2, self.workspace.shown(problem), style="caution") for problem in problems]
         await self.screen.open(Reader(self.screen, _("Problems"), lines or [say(_("Nothing was skipped."))]))

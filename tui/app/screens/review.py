@@ -175,7 +175,7 @@ class ReviewScreen(Browser[ReviewItem]):
 
     def _findings(self, findings: Sequence[Finding]) -> Iterator[Paragraph]:
         for finding in findings:
-            yield from [Paragraph()] if self.preview.size.height > 10 else []
+            yield from [Paragraph()] if self.preview.inner_height > 10 else []
             yield from finding_lines(self.workspace, finding, full=True)
 
     async def _confirm(self) -> None:
