@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+CATALOGS := memtend/locale
+
+.PHONY: demo test lint docs screenshots translations
 
 demo: $(VENV)/.app
 	$(BIN)/memtend demo
@@ -15,6 +17,19 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.dev
+	$(BIN)/python -m docs.generate
+
+screenshots: $(VENV)/.dev
+	$(BIN)/python -m screenshots.make
+
+# Run it, fill in the empty translations, then run it again.
+translations: $(VENV)/.dev
+	$(BIN)/pybabel -q extract --no-location --project memtend -o $(VENV)/memtend.pot memtend tui widgets
+	$(BIN)/pybabel -q update -N --ignore-obsolete --ignore-pot-creation-date --no-wrap \
+		-D memtend -i $(VENV)/memtend.pot -d $(CATALOGS)
+	$(BIN)/pybabel -q compile -D memtend -d $(CATALOGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
