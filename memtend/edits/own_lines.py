@@ -54,6 +54,10 @@ def select_ours(base_text: str, steps: Sequence[Step], work_text: str, line_end:
     text = join_lines([*lines, *base[position:]], line_end or "\n")
     operations = {name for index, names in removed.items() if base[index].strip() for name in names}
     operations |= {name for index, names in added.items() if work[index].strip() for name in names}
+    found = [*(None if step.redacted else step.before for step in steps), work_text]
+    if found == [base_text, *(step.after.text for step in steps)]:
+        # Nobody else has written, so blank lines and the final line end are ours too.
+        return Selection(work_text, operations or {step.operation for step in steps})
     if not operations:
         return Selection(base_text)
     return Selection(text, operations, bool(operations & owners.on_uncommitted))

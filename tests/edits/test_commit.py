@@ -144,6 +144,12 @@ def test_removing_one_of_two_equal_lines(repo):
     assert stored(repo) == "- same\n- other\n"
 
 
+def test_removing_a_last_line_that_has_no_end_leaves_nothing_uncommitted(repo):
+    repo.commit("No final newline", {"MEMORY.md": MEMORY.rstrip()})
+    assert mark(repo, 5, "--remove", "--commit").status == 0
+    assert repo.git("status", "--porcelain") == ""
+
+
 def test_a_removed_topic_file_is_deleted_with_its_index_line(repo):
     files = {"memory/MEMORY.md": "- [A](a.md)\n- [B](b.md)\n", "memory/a.md": "---\nname: a\n---\nBody.\n"}
     repo.commit("Topics", files)

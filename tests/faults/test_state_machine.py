@@ -45,6 +45,8 @@ class Session(RuleBasedStateMachine):
         self.operations = {}
         self.theirs = set()
         """Words that an agent wrote, in entries that no operation was aimed at and nobody committed."""
+        self.all_ours = True
+        """No agent has edited since everything was last committed."""
 
     def word(self, writer="w"):
         return f"{writer}{next(self.counter)}w"
@@ -119,6 +121,7 @@ class Session(RuleBasedStateMachine):
             lines.insert(at, f"- {word} was noticed by an agent" + ("\r\n" if "\r" in lines[0] else "\n"))
             self.project.write(file, "".join(lines))
             self.theirs.add(word)
+            self.all_ours = False
             self.steps.clear()
 
     @rule(n=numbers)
@@ -127,12 +130,14 @@ class Session(RuleBasedStateMachine):
         if old := min(words(entry.source), default=None):
             text = self.project.read(entry.file)
             self.project.write(entry.file, text.replace(old, f"{old} or so"))
+            self.all_ours = False
             self.steps.clear()
 
     @rule()
     def someone_commits(self):
         self.project.commit()
         self.theirs.clear()
+        self.all_ours = True
         assert not find_pending(self.project.open()).changes
 
     @rule()
@@ -141,6 +146,8 @@ class Session(RuleBasedStateMachine):
         assert self.project.run("commit").status in (0, 3)
         assert self.project.files() == files
         assert self.project.git("diff", "--cached") == ""
+        if self.all_ours:
+            assert self.project.git("status", "--porcelain") == "", self.project.git("diff")
         assert not words(self.project.git("grep", "-h", "", "HEAD")) & self.theirs
         assert not find_pending(self.project.open()).changes
 
@@ -171,9 +178,11 @@ class Session(RuleBasedStateMachine):
         assert files[RULES].count(b"\n") == files[RULES].count(b"\r\n")
 
     def teardown(self):
+        self.commit()
         for before, _after in reversed(self.steps):
             assert self.project.run("undo").status == 0
             assert self.project.files() == before
+        self.commit()
 
 
 def test_nothing_is_lost_and_everything_can_be_undone(repo):
