@@ -86,6 +86,8 @@ class Board:
             yield from self._index_footer(keep)
 
     def _index_footer(self, keep: Callable[[Entry], bool] | None) -> Iterator[Row]:
+        if keep is None and not self.columns[Column.INDEX]:
+            yield Divider(_("No index lines or pinned rules."))
         if unindexed := list(filter(keep, self.unindexed)):
             yield Divider(_("── no index line ──"), "caution")
             yield from unindexed

@@ -35,7 +35,7 @@ BASIS_KINDS = {
     BasisKind.COMMIT: N_("commit"),
 }
 _FILES_NAMED = 4
-_LINK = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)")
+_DECORATION = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)|^(?:#+|-) |\*\*|`")
 
 
 def day(moment: datetime | date | None) -> str:
@@ -78,12 +78,16 @@ def status_sign(workspace: Workspace, entry: Entry) -> tuple[str, str]:
     return ("·", "muted") if findings else (" ", "")
 
 
-def entry_row(workspace: Workspace, entry: Entry, pane: Column | None = None) -> Paragraph:
-    """An entry as one row of a pane or, without `pane`, of another list."""
+def one_row(workspace: Workspace, markdown: str) -> str:
+    """Markdown as one short line of plain words."""
+    return _DECORATION.sub(r"\1", one_line(workspace.shown(markdown))[:300])
+
+
+def entry_row(workspace: Workspace, entry: Entry, pane: Column) -> Paragraph:
     store = workspace.store
     style = "struck" if store.invalidity(entry) else ""
-    body = safe(_LINK.sub(r"\1", workspace.shown(entry.title)[:300]), style)
-    if entry.parent is not None and pane is not None:
+    body = safe(one_row(workspace, entry.title), style)
+    if entry.parent is not None:
         depth = sum(1 for _ancestor in _ancestors(entry))
         return Paragraph(body, joined(status_sign(workspace, entry), (" " + "  " * depth + "└ ", "faint")))
     if entry.document.is_log:

@@ -136,7 +136,7 @@ class Keymap:
         chosen = [key.rstrip(",") or key for key in keys.split()]
         if name not in ACTIONS:
             self.problems.append(
-                _("[keys] names no action “{name}”. The help (?) lists them.").format(name=name)
+                _("[keys] names no action “{name}”. docs/keys.md lists them.").format(name=name)
             )
         elif all(len(key) == 1 or key in known or key.startswith("alt+") for key in chosen):
             self._keys[name] = chosen

@@ -1,14 +1,16 @@
 """The keys of the screen underneath, and what the signs mean."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memtend.i18n import N_, _
 from tui.app.dialogs.base import Reader
 from tui.app.keymap import GROUPS
 from tui.app.screen import KeyedScreen
-from widgets.paragraphs import Paragraph, labelled, say
+from widgets.paragraphs import Paragraph, labelled, safe, say
 
 _KEY_WIDTH = 20
+_NAMES_FROM_WIDTH = 100
 _SIGNS = (
     ("✓", "good", N_("An asset: all three questions have an answer. Any other entry is a liability.")),
     ("✗", "bad", N_("Marked invalid.")),
@@ -27,17 +29,19 @@ class HelpDialog(Reader):
 
 
 def _lines(screen: KeyedScreen) -> Iterator[Paragraph]:
-    for group, actions in GROUPS.items():
+    is_wide = screen.memtend.size.width >= _NAMES_FROM_WIDTH
+    # Moving about is as in any terminal program, so it comes last.
+    moving, *others = GROUPS.items()
+    for group, actions in (*others, moving):
         if offered := [action for action in actions if action.name in screen.handlers]:
             yield say((_(group), "heading"))
             for action in offered:
                 keys = " ".join(screen.keymap.keys(action.name)) or f"({screen.keymap.key('palette')})"
-                yield labelled(
-                    f"  {keys}", _KEY_WIDTH, _(action.description), (f"  {action.name}", "faint"), style="key"
-                )
+                line = labelled(f"  {keys}", _KEY_WIDTH, _(action.description), style="key")
+                yield replace(line, wraps=False, tail=safe(action.name, "faint") if is_wide else None)
             yield Paragraph()
     yield say((_("Signs"), "heading"))
     for sign, style, meaning in _SIGNS:
         yield labelled(f"  {sign}", _KEY_WIDTH, _(meaning), style=style)
     yield Paragraph()
-    yield say((_("To change a key, set the action's grey name under [keys] in config.toml."), "muted"))
+    yield say((_("Keys can be changed under [keys] in config.toml."), "muted"))

@@ -9,10 +9,11 @@ from rich.cells import cell_len
 from textual.suggester import SuggestFromList
 from textual.widget import Widget
 
-from memtend.edits.plan import Plan
+from memtend.edits.plan import FileChange, Plan
 from memtend.errors import BadInputError, MemtendError
 from memtend.i18n import _
 from memtend.secrets import MASK, find_secrets
+from memtend.settings import PROJECT_FOLDER
 from memtend.text import visible
 from tui.app.dialogs.base import Dialog
 from tui.app.screen import Handler, KeyedScreen, call
@@ -55,6 +56,10 @@ class Form:
     done: Callable[[Plan], object] = lambda plan: None
     conceal: Callable[[str], str] = str
     """Hides more of the diff than masking does."""
+
+
+def _is_ledger(change: FileChange) -> bool:
+    return change.name.startswith(f"{PROJECT_FOLDER}/")
 
 
 class PlanDialog(Dialog):
@@ -177,20 +182,26 @@ class PlanDialog(Dialog):
         # What is still to be typed stands as "…", so that the diff is there from the start.
         values |= {spec.name: "…" for spec in self.fields if spec.required and not values[spec.name].strip()}
 
-        def work() -> tuple[Plan, str]:
+        def work() -> tuple[str, list[FileChange]]:
             plan = self.form.planner(values)
-            return plan, self.form.conceal(plan.diff)
+            records = [change for change in plan.changes if change.private or _is_ledger(change)]
+            diff = "".join(change.diff for change in plan.changes if change not in records)
+            return self.form.conceal(diff), records
 
         self.jobs.run("preview", work, self._show_plan, self._show_failure)
 
-    def _show_plan(self, planned: tuple[Plan, str]) -> None:
+    def _show_plan(self, planned: tuple[str, list[FileChange]]) -> None:
         if self.is_open:
             self.outcome.show(chain(self.form.outro, self._changes(*planned)), keep_place=True)
 
-    def _changes(self, plan: Plan, diff: str) -> Iterator[Paragraph]:
-        if any(change.private for change in plan.changes) and not diff:
-            yield say((_("No file of the project changes: this is kept in memtend's private data."), "muted"))
+    def _changes(self, diff: str, records: list[FileChange]) -> Iterator[Paragraph]:
+        """Memory's diff. The ledger's lines are for programs, so they are only named."""
         yield from diff_paragraphs(self.workspace.shown(diff), context=1)
+        yield Paragraph() if diff else say((_("No memory file changes."), "muted"))
+        if shared := next((change for change in records if not change.private), None):
+            yield say((_("The decision is recorded in {file}.").format(file=shared.name), "muted"))
+        elif records:
+            yield say((_("The decision is recorded in memtend's private data."), "muted"))
 
     def _show_failure(self, error: Exception) -> None:
         if not isinstance(error, MemtendError):

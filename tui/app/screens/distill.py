@@ -9,9 +9,8 @@ from memtend.edits.add import destinations
 from memtend.edits.plan import Plan
 from memtend.i18n import N_, _
 from memtend.store.model import Column, Entry
-from memtend.text import one_line
 from tui.app.board import COLUMN_NAMES
-from tui.app.describe import day, entry_body
+from tui.app.describe import day, entry_body, one_row
 from tui.app.dialogs.asking import ask
 from tui.app.dialogs.plan import Field, Form, Values
 from tui.app.screens.browser import Browser
@@ -64,7 +63,7 @@ class DistillScreen(Browser[Candidate]):
 
     def row(self, item: Candidate) -> Paragraph:
         column = safe(_(COLUMN_NAMES[item.column]) + "?", "faint")
-        return Paragraph(safe(one_line(self.shown(item.text))[:300]), safe("  "), tail=column)
+        return Paragraph(safe(one_row(self.workspace, item.text)), safe("  "), tail=column)
 
     def caption(self, item: Candidate) -> str:
         return item.source

@@ -7,7 +7,7 @@ from memtend.agents.starter import Suggestion, has_two_columns, plan_first_step,
 from memtend.edits.plan import Plan
 from memtend.i18n import N_, _
 from memtend.store.model import Entry
-from tui.app.describe import entry_body
+from tui.app.describe import entry_body, one_row
 from tui.app.dialogs.asking import ask, subject
 from tui.app.dialogs.plan import Field, Form, Values
 from tui.app.screens.browser import Browser
@@ -62,7 +62,7 @@ class FirstStepScreen(Browser[Suggestion]):
         return item.entry
 
     def row(self, item: Suggestion) -> Paragraph:
-        return Paragraph(safe(self.shown(item.entry.title)[:300]), safe(" "))
+        return Paragraph(safe(one_row(self.workspace, item.entry.title)), safe(" "))
 
     def caption(self, item: Suggestion) -> str:
         return item.entry.location

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from memtend.agents.inbox import Inbox, Proposal
 from memtend.i18n import N_, _
-from memtend.text import one_line
+from tui.app.describe import one_row
 from tui.app.dialogs.asking import ask
 from tui.app.dialogs.plan import Field, Form
 from tui.app.screens.browser import Browser
@@ -74,9 +74,9 @@ class InboxScreen(Browser[Proposal]):
 
     def row(self, item: Proposal) -> Paragraph:
         sign, style = _SIGNS.get(item.action, ("=", "muted"))
-        text = one_line(self.shown(item.after or item.before)).removeprefix("- ")
+        text = one_row(self.workspace, item.after or item.before)
         tail = safe(_("conflict"), "bad") if item.conflict else safe(item.label, style)
-        return Paragraph(safe(text[:300]), safe(f"{sign} ", style), tail=tail)
+        return Paragraph(safe(text), safe(f"{sign} ", style), tail=tail)
 
     def caption(self, item: Proposal) -> str:
         return item.file

@@ -12,8 +12,7 @@ from memtend.errors import MemtendError
 from memtend.history.model import Fate, Lost, Outcome, Rewrite
 from memtend.i18n import N_, _
 from memtend.lines import unified_diff
-from memtend.text import one_line
-from tui.app.describe import day, revision_line
+from tui.app.describe import day, one_row, revision_line
 from tui.app.dialogs.asking import ask
 from tui.app.dialogs.plan import Form
 from tui.app.screens.browser import Browser
@@ -126,8 +125,8 @@ class LostScreen(Browser[Line]):
             )
             return Paragraph(name, tail=safe(_("file deleted"), "bad") if rewrite.deleted else tally)
         sign, style, _name = _FATES[outcome.fate]
-        text = one_line(self.shown(outcome.before or outcome.after)).lstrip("# ")
-        return Paragraph(safe(text[:300], "" if outcome.lost else "muted"), safe(f"  {sign} ", style))
+        text = one_row(self.workspace, outcome.before or outcome.after)
+        return Paragraph(safe(text, "" if outcome.lost else "muted"), safe(f"  {sign} ", style))
 
     def show_current(self, *, keep_place: bool) -> None:
         super().show_current(keep_place=keep_place)
@@ -176,7 +175,7 @@ class LostScreen(Browser[Line]):
             if outcomes := [outcome for outcome in rewrite.outcomes if outcome.fate is fate]:
                 yield say((f"{sign} {len(outcomes)} {_(name)}", style))
                 for outcome in outcomes:
-                    text = one_line(self.shown(outcome.before or outcome.after))[:300]
+                    text = one_row(self.workspace, outcome.before or outcome.after)
                     yield Paragraph(safe(text, "muted"), safe("  "), wraps=False)
 
     def _toggle_all(self) -> None:

@@ -76,10 +76,10 @@ class ReviewScreen(Browser[ReviewItem]):
     def hints(self) -> Sequence[Hint]:
         hint = self.keymap.hint
         return [
-            *map(hint, ("confirm", "overwrite", "invalidate", "remove")),
+            *map(hint, ("confirm", "overwrite", "invalidate", "remove", "skip")),
             hint("self_check", _("answer")),
-            *map(hint, ("skip", "previous", "select", "select_batch", "undo", "help")),
-            hint("quit", _("finish")),
+            *map(hint, ("previous", "help", "select", "select_batch", "undo")),
+            hint("quit", _("end")),
         ]
 
     def load(self) -> Sequence[ReviewItem | Divider]:
@@ -165,9 +165,9 @@ class ReviewScreen(Browser[ReviewItem]):
         )
         self.preview.set_titles(entry.location, self.shown(item.why) if not item.findings else "")
         body = chain(entry_body(workspace, entry), self._findings(item.findings))
-        self.preview.show(
-            body, facts(workspace, entry, None, provenance, check, findings=False), keep_place=keep_place
-        )
+        known = facts(workspace, entry, None, provenance, check, findings=False)
+        # Here the findings matter more than the facts, so those do not stay in sight under a long text.
+        self.preview.show(chain(body, known), keep_place=keep_place)
         has_evidence = any(finding.excerpt or finding.other for finding in item.findings)
         self.evidence.set_titles(_("Evidence") if has_evidence else _("Basis"))
         basis = past.basis_lines(workspace, provenance) if provenance else ()

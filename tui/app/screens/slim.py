@@ -11,7 +11,7 @@ from memtend.i18n import N_, _
 from memtend.store.budgets import UNITS
 from memtend.store.model import Entry
 from tui.app.board import budget_text
-from tui.app.describe import entry_body
+from tui.app.describe import entry_body, one_row
 from tui.app.screens.browser import Browser
 from widgets.bars import Hint, gauge
 from widgets.paragraphs import Paragraph, joined, safe, say
@@ -68,7 +68,7 @@ class SlimScreen(Browser[Slim]):
 
     def row(self, item: Slim) -> Paragraph:
         return Paragraph(
-            safe(self.shown(item.entry.title)[:300]), safe(f"{'−' + str(item.frees):>5} ", "good")
+            safe(one_row(self.workspace, item.entry.title)), safe(f"{'−' + str(item.frees):>5} ", "good")
         )
 
     def caption(self, item: Slim) -> str:
