@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from memtend.atomic import staged
+from memtend.history.index import TermIndex
 from memtend.history.model import Confidence, Via
-from memtend.history.terms import TermIndex
 from memtend.history.units import statement_of
 from memtend.store.layouts import Place, Role
 
 # Raise it with any change to cutting or matching: older caches are then rebuilt.
-VERSION = 4
+VERSION = 5
 _HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
 _SECTION = struct.Struct("<II")
 _TRACES_PER_SECTION = 2000
@@ -113,6 +113,12 @@ class Archive:
     index: TermIndex = field(default_factory=TermIndex)
     """Holds the first trace of each wording."""
 
+    def add(self, trace: Trace) -> int:
+        number = len(self.traces)
+        self.traces.append(trace)
+        self.by_wording[trace.wording] = (*self.by_wording.get(trace.wording, ()), number)
+        return number
+
     def is_log(self, trace: Trace) -> bool:
         return self.places[trace.file].role is Role.LOG
 
@@ -134,16 +140,15 @@ class Archive:
             "places": {name: (at.host, at.role.value, at.folder) for name, at in self.places.items()},
             "moments": list(map(tuple, self.moments)),
             "deletions": list(map(tuple, self.deletions)),
-            "index": self.index.postings,
-            "traces": [],
         }
+        del values["traces"], values["by_wording"], values["index"]
         as_row = attrgetter(*(known.name for known in fields(Trace)))
-        # In sections, so that no second copy of everything is ever in memory.
+        # In sections, so that memory holds no second copy of everything, and other threads get their turn.
         starts = range(0, len(self.traces), _TRACES_PER_SECTION)
         rows = (list(map(as_row, self.traces[start : start + _TRACES_PER_SECTION])) for start in starts)
         with contextlib.suppress(OSError), staged(file, _HEADER) as temporary:
             with temporary.open("ab") as stream:
-                for section in chain([values], rows, [None]):
+                for section in chain([values], rows, [None], self.index.sections(), [None]):
                     data = marshal.dumps(section, _MARSHAL_WITHOUT_REFERENCES)
                     stream.writelines((_SECTION.pack(len(data), zlib.crc32(data)), data))
             os.replace(temporary, file)
@@ -155,22 +160,25 @@ class Archive:
             with file.open("rb") as stream:
                 if stream.read(len(_HEADER)) != _HEADER:
                     return None
-                values = _read_section(stream)
+                archive = cls._from_values(_read_section(stream))
                 while rows := _read_section(stream):
-                    values["traces"] += starmap(Trace, rows)
-            for trace in values["traces"]:
-                trace.file, trace.last_blob = sys.intern(trace.file), sys.intern(trace.last_blob)
-                trace.kind, trace.confidence = sys.intern(trace.kind), sys.intern(trace.confidence)
-            places = values["places"].items()
-            values["places"] = {
-                name: Place(host, Role(role), folder) for name, (host, role, folder) in places
-            }
-            values["moments"] = list(starmap(Moment, values["moments"]))
-            values["deletions"] = list(starmap(Deletion, values["deletions"]))
-            values["index"] = TermIndex(values["index"])
-            return cls(**values)
+                    for trace in starmap(Trace, rows):
+                        trace.file, trace.last_blob = sys.intern(trace.file), sys.intern(trace.last_blob)
+                        trace.kind, trace.confidence = sys.intern(trace.kind), sys.intern(trace.confidence)
+                        archive.add(trace)
+                while section := _read_section(stream):
+                    archive.index.restore(*section)
+            return archive
         except (OSError, ValueError, EOFError, TypeError, KeyError, MemoryError, struct.error):
             return None
+
+    @classmethod
+    def _from_values(cls, values: dict[str, Any]) -> "Archive":
+        places = values["places"].items()
+        values["places"] = {name: Place(host, Role(role), folder) for name, (host, role, folder) in places}
+        values["moments"] = list(starmap(Moment, values["moments"]))
+        values["deletions"] = list(starmap(Deletion, values["deletions"]))
+        return cls(**values)
 
 
 def _read_section(stream: BinaryIO) -> Any:

@@ -10,6 +10,7 @@ from pathlib import Path
 from memtend.git import PLAIN_DIFF, Git, GitError, split_paths
 from memtend.history import agents
 from memtend.history.model import Revision, Via
+from memtend.store.cached import cached
 
 _FIELDS = ("%H", "%aN", "%an <%ae>", "%aI", "%B", "%N")
 _OPERATION = re.compile(r"^Memtend-Operation:[ \t]*(.+)$", re.M | re.I)
@@ -17,9 +18,20 @@ _OPERATION = re.compile(r"^Memtend-Operation:[ \t]*(.+)$", re.M | re.I)
 
 @dataclass(frozen=True)
 class Commit:
-    revision: Revision
+    id: str
+    boundary: bool
+    author: str | None = None
+    identity: str = ""
+    date: str = ""
     message: str = ""
     note: str = ""
+
+    @cached
+    def revision(self) -> Revision:
+        subject = self.message.partition("\n")[0].strip()
+        agent, model = agents.from_commit(self.identity, self.message)
+        date = _date(self.date)
+        return Revision(Via.COMMIT, self.id, self.author, date, subject, agent, model, self.boundary)
 
     @property
     def operations(self) -> frozenset[str]:
@@ -69,14 +81,10 @@ class Commits:
             output = b""
         values = iter(output.decode("utf-8", "replace").split("\0"))
         for commit, author, identity, date, message, note in zip(*[values] * len(_FIELDS), strict=False):
-            subject = message.strip().partition("\n")[0].strip()
-            agent, model = agents.from_commit(identity, message)
-            revision = Revision(
-                Via.COMMIT, commit, author, _date(date), subject, agent, model, commit in self.shallow
-            )
-            self._known[commit] = Commit(revision, message.strip(), note)
+            boundary = commit in self.shallow
+            self._known[commit] = Commit(commit, boundary, author, identity, date, message.strip(), note)
         for commit in wanted:
-            self._known.setdefault(commit, Commit(Revision(Via.COMMIT, commit, boundary=True)))
+            self._known.setdefault(commit, Commit(commit, boundary=True))
 
     def files(self, commit: str) -> tuple[str, ...]:
         """The files that a commit changed; none if git cannot tell."""

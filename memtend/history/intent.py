@@ -56,6 +56,7 @@ def _edits(
         except MemtendError:
             continue
         before, after = (
-            {wording_of(statement_of(at.unit.source)): at.unit.depth for at in cut} for cut in cuts
+            {wording_of(statement_of(unit.source)): unit.depth for unit, _line, _heading in cut}
+            for cut in cuts
         )
         yield file.name, place, before, after

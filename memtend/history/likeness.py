@@ -1,14 +1,13 @@
 """Judging whether a new text was made from an older one. The thresholds are measured by the benchmark."""
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from memtend.history.model import Confidence
-from memtend.history.terms import Overlap, Scale, Terms, latin, terms_of, words_in
+from memtend.history.scale import Overlap, Scale
+from memtend.history.terms import Terms, are_numbers, has_pairs, latin, terms_of, words_in
 from memtend.i18n import N_
+from memtend.store.cached import cached
 from memtend.text import fold
 
 DISTINCT_WORDS = 4
@@ -37,19 +36,23 @@ class Text:
         self.statement = statement
         self.terms = terms_of(statement)
 
-    @cached_property
+    @cached
     def label(self) -> str:
         """What a fact is about: the words before its colon, a row's first cell, or a section's heading."""
         match = _LABEL.match(self.statement)
         return _DECORATION.sub("", fold(match[match.lastindex or 0])) if match else ""
 
-    @cached_property
+    @cached
     def has_parts(self) -> bool:
         return _NESTED_ITEM.search(self.statement) is not None
 
-    @cached_property
+    @cached
+    def latin(self) -> Terms:
+        return latin(self.terms)
+
+    @cached
     def is_chinese(self) -> bool:
-        return not self.statement.isascii() and len(self.terms) - len(latin(self.terms)) >= 2
+        return not self.statement.isascii() and has_pairs(self.terms, 2)
 
 
 class Verdict(NamedTuple):
@@ -88,6 +91,12 @@ def _is_scattered(new: Text, old: Text, overlap: Overlap) -> bool:
     return old.has_parts and not new.has_parts and overlap.words < 6 and overlap.kept < 0.3
 
 
+def _is_spelled_alike(new: Text, old: Text) -> bool:
+    from rapidfuzz import fuzz
+
+    return fuzz.ratio(new.statement[:300], old.statement[:300]) >= 80
+
+
 def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdict | None:
     """For an older text that went in the same revision, which is evidence in itself."""
     is_short = min(len(new.terms), len(old.terms)) < 8
@@ -108,7 +117,7 @@ def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdi
                 change,
                 shared,
             )
-    if shared and gone and come and all(any(map(str.isdigit, term)) for term in gone | come):
+    if shared and gone and come and are_numbers(gone) and are_numbers(come):
         if same_place or words >= 3:
             return Verdict(max(score, 0.4), _graded(alike >= 0.3), "value", shared)
         return None
@@ -123,7 +132,7 @@ def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdi
         return Verdict(score, Confidence.POSSIBLE, _change(overlap), shared)
     if words >= 2 and (cover == 1 or (kept == 1 and same_place)):
         return Verdict(score, _graded(alike >= 0.5), _change(overlap), shared)
-    if words < 4 and same_place and fuzz.ratio(new.statement[:300], old.statement[:300]) >= 80:
+    if words < 4 and same_place and _is_spelled_alike(new, old):
         return Verdict(max(score, 0.5), Confidence.LIKELY, "reworded", shared)
     return None
 
@@ -158,9 +167,9 @@ def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
         return None
     chinese, english = (new, old) if new.is_chinese else (old, new)
     shared = chinese.terms & english.terms
-    if scale.weigh(shared) <= scale.weigh(latin(chinese.terms)) / 2:
+    if not shared or scale.weigh(shared) <= scale.weigh(chinese.latin) / 2:
         return None
-    names = latin(chinese.terms) | terms_of(" ".join(_NAMES.findall(english.statement)))
+    names = chinese.latin | terms_of(" ".join(_NAMES.findall(english.statement)))
     share = scale.weigh(shared) / scale.weigh(names)
     if share < 0.6 or not 0.3 < words_in(chinese.terms) / words_in(english.terms) < 3.5:
         return None

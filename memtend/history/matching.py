@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 
 from memtend.history import likeness
 from memtend.history.archive import MOST_TWINS, NONE, Archive
+from memtend.history.index import Batch
 from memtend.history.likeness import DISTINCT_WORDS, Text, Verdict
 from memtend.history.model import Confidence
-from memtend.history.terms import Scale, TermIndex, words_in
+from memtend.history.scale import Scale
+from memtend.history.terms import words_in
+from memtend.store.cached import cached
 from memtend.store.outline import Kind
 
 _SAME = Verdict(1, Confidence.EXACT, "same")
@@ -39,17 +41,14 @@ class Matching:
         self._scores: dict[int, float] = {}
         self._takers: dict[int, list[int]] = defaultdict(list)
 
-    def _index_of(self, numbers: Sequence[int]) -> TermIndex:
-        index = TermIndex()
-        for number in numbers:
-            index.add(number, self._text(number).terms)
-        return index
+    def _batch(self, numbers: Sequence[int]) -> Batch:
+        return Batch((number, self._text(number).terms) for number in numbers)
 
-    @cached_property
-    def _old_index(self) -> TermIndex:
-        return self._index_of(list(self._old))
+    @cached
+    def _old_batch(self) -> Batch:
+        return self._batch(list(self._old))
 
-    @cached_property
+    @cached
     def _old_by_label(self) -> dict[tuple[str, str], list[int]]:
         labelled = defaultdict(list)
         for number in self._old:
@@ -176,7 +175,7 @@ class Matching:
             return list(self._old)
         text = self._text(number)
         namesakes = self._old_by_label.get((self._traces[number].file, text.label), []) if text.label else []
-        near = self._old_index.near(text.terms, _CANDIDATES, share=0.1)
+        near = self._old_batch.near(text.terms, _CANDIDATES, share=0.1)
         return list(dict.fromkeys([*near, *namesakes[:2]]))
 
     def _earlier_candidates(self, text: Text) -> list[int]:
@@ -269,7 +268,7 @@ class Matching:
             if trace.ended != NONE and trace.heir < 0 and self._archive.is_log(trace) == self._is_log:
                 trace.heir = max(takers, key=self._scores.__getitem__)
         orphans = [number for number in ended if self._traces[number].heir == NONE]
-        written = self._index_of(self._new + revived) if orphans else TermIndex()
+        written = self._batch(self._new + revived if orphans else [])
         for number in orphans:
             trace = self._traces[number]
             trace.heir = max(self._heirs(number, written), default=(0, NONE))[1]
@@ -281,7 +280,7 @@ class Matching:
                 heir.change = "merged"
                 heir.merged += (number,)
 
-    def _heirs(self, number: int, written: TermIndex) -> Iterator[tuple[float, int]]:
+    def _heirs(self, number: int, written: Batch) -> Iterator[tuple[float, int]]:
         for twin in self._archive.twins(number)[-MOST_TWINS:]:
             if twin >= self._first_new:
                 yield 2, twin

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from memtend.lines import unified_diff
 from memtend.store.marks import without_marks
 from memtend.store.model import Document, Entry
@@ -71,6 +69,8 @@ class FilePatch:
 
     def _earlier_lines(self, own: Sequence[Row], part: bool) -> range:
         """Where the entry stood in the old version."""
+        from rapidfuzz import fuzz
+
         if self.before is None or not own:
             return range(0)
         touched = {row.old for row in own if row.sign == " " and row.text.strip()}

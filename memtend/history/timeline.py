@@ -13,8 +13,9 @@ from memtend.history.commits import Commits
 from memtend.history.likeness import CHANGES
 from memtend.history.model import Confidence, Revision, Step, Version, Via
 from memtend.history.patches import Row, format_patch
+from memtend.history.scale import Overlap, Scale
 from memtend.history.snapshots import State
-from memtend.history.terms import Overlap, Scale, terms_of
+from memtend.history.terms import terms_of
 from memtend.history.units import digest_of, is_followed, statement_of, text_of, wording_of
 from memtend.i18n import _
 from memtend.lines import hunks

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from memtend.errors import BadInputError
 from memtend.history.archive import EXCUSED, MOST_TWINS, NONE, Archive, Deletion, Moment, Trace
 from memtend.history.linking import Linker
-from memtend.history.units import Cut, Cutter, Placed, statement_of, wording_of
+from memtend.history.units import Cut, Cutter, Placed, Unit, statement_of, wording_of
 from memtend.history.withheld import blanked
 from memtend.store.decode import decode
 
@@ -98,7 +98,7 @@ class Tracer:
         for key in gone:
             leaving[archive.traces[living[key]].digest].append(living.pop(key))
         for key in fresh:
-            same_text = leaving.get(new[key].unit.digest)
+            same_text = leaving.get(new[key][0].digest)
             living[key] = same_text.pop(0) if same_text else self._begin(change, key, new[key], turnover)
             archive.traces[living[key]].key = key
         for number in sorted(number for numbers in leaving.values() for number in numbers):
@@ -117,9 +117,9 @@ class Tracer:
         for key in living.keys() & new.keys() - old.keys():
             trace = archive.traces[living[key]]
             if not archive.is_commit(trace.born):
-                trace.born, trace.line = self._now, new[key].line
+                trace.born, trace.line = self._now, new[key][1]
         for key in (key for key in old if key not in new and key not in living):
-            for number in self._ended_twins(file, old[key])[-1:]:
+            for number in self._ended_twins(file, old[key][0])[-1:]:
                 turnover.replaced.append(number)
                 self._confirm_end(archive.traces[number])
 
@@ -132,20 +132,20 @@ class Tracer:
             ]
             trace.ended = self._now
 
-    def _ended_twins(self, file: str, at: Placed, wording: int | None = None) -> Sequence[int]:
+    def _ended_twins(self, file: str, unit: Unit) -> Sequence[int]:
         traces = self._archive.traces
-        wording = wording_of(statement_of(at.unit.source)) if wording is None else wording
+        wording = wording_of(statement_of(unit.source))
         return [
             number
             for number in self._archive.by_wording.get(wording, ())[-MOST_TWINS:]
             if traces[number].ended != NONE
-            and (traces[number].file, traces[number].digest) == (file, at.unit.digest)
+            and (traces[number].file, traces[number].digest) == (file, unit.digest)
         ]
 
     def _begin(self, change: Change, key: int, at: Placed, turnover: Turnover) -> int:
-        archive, unit = self._archive, at.unit
+        archive, (unit, line, heading) = self._archive, at
         wording = wording_of(statement_of(unit.source))
-        for number in reversed(self._ended_twins(change.file, at, wording)):
+        for number in reversed(self._ended_twins(change.file, unit)):
             trace = archive.traces[number]
             # Committed text that was only missing from the working tree, or from one side of a merge.
             was_away = change.how is How.MERGE or not archive.is_commit(trace.ended)
@@ -153,12 +153,10 @@ class Tracer:
                 trace.ended, trace.heir = NONE, NONE
                 turnover.revived.append(number)
                 return number
-        number = len(archive.traces)
         file, source = sys.intern(change.file), blanked(unit.source, archive.withheld.get(unit.digest, ()))
-        archive.traces.append(
-            Trace(file, source, unit.kind, at.heading, key, unit.digest, wording, self._now, at.line, at.line)
+        number = archive.add(
+            Trace(file, source, unit.kind, heading, key, unit.digest, wording, self._now, line, line)
         )
-        archive.by_wording[wording] = (*archive.by_wording.get(wording, ()), number)
         turnover.born.append(number)
         return number
 

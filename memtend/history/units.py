@@ -9,6 +9,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from memtend.history.terms import folded
@@ -28,11 +29,14 @@ _MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+")
 _MAY_END_SECTION = re.compile(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
 _LONE_HEADING = re.compile(r"#{1,6} [^\n\r]*\s*")
 _FILES_REMEMBERED = 100
+_PIECES_REMEMBERED = 500
 _INNER_MARKER = re.compile(r"\n[ \t>]*(?:(?:[-*+]|\d+[.)]) )?")
 _SPELLINGS = (*((sign, "") for sign in "*`_'"), *zip("，：；（）！？", ",:;()!?", strict=True))
 # The other two fields are written by agents too, and belong to what is said.
 _ADDED_FIELDS = ("source", "expires")
 _ADDED_LABELS = [label for name in _ADDED_FIELDS for labels in LABELS[name].values() for label in labels]
+# Bytes are lowered many times faster than Chinese text.
+_ENCODED_LABELS = [label.encode() for label in _ADDED_LABELS]
 
 
 class Unit(NamedTuple):
@@ -49,12 +53,8 @@ class Unit(NamedTuple):
     depth: int
 
 
-class Placed(NamedTuple):
-    unit: Unit
-    line: int
-    heading: int
-    """A checksum of the heading above; 0 if there is none."""
-
+Placed = tuple[Unit, int, int]
+"""With its line, and a checksum of the heading above or 0. A named tuple would double the time of a cut."""
 
 Cut = dict[int, Placed]
 """In the file's order, by a key that stays the same while a unit keeps its text and its heading."""
@@ -74,10 +74,11 @@ def text_of(source: str) -> str:
     return without_marks(without_marker(source))
 
 
+@lru_cache(256)
 def statement_of(source: str) -> str:
     """What a unit says, without the marks and fields that curation adds."""
-    lowered = source.lower()
-    if any(map(lowered.__contains__, _ADDED_LABELS)):
+    lowered = source.encode("utf-8", "replace").lower()
+    if any(map(lowered.__contains__, _ENCODED_LABELS)):
         fields = read_fields(source, 0, len(source))
         added = [fields[name] for name in _ADDED_FIELDS if name in fields]
         for field in sorted(added, key=lambda field: -field.start):
@@ -85,9 +86,10 @@ def statement_of(source: str) -> str:
     return text_of(source).strip()
 
 
+@lru_cache(256)
 def wording_of(statement: str) -> int:
     """A hash that survives reflow, emphasis, other list markers and the width of punctuation."""
-    text = folded(_INNER_MARKER.sub(" ", statement) if "\n" in statement else statement)
+    text = _INNER_MARKER.sub(" ", folded(statement)) if "\n" in statement else folded(statement)
     for written, plain in _SPELLINGS:
         text = text.replace(written, plain)
     return _hash("".join(text.split()).rstrip(".。;"))
@@ -109,35 +111,47 @@ def is_followed(entry: Entry) -> bool:
     return not any(field and field.start <= entry.start < field.value_start for field in fields)
 
 
+class _Piece(NamedTuple):
+    units: tuple[Unit, ...]
+    lines: int
+    heading: int | None
+
+
 class Cutter:
     """Remembers the pieces of the last version of the files that changed last."""
 
     def __init__(self) -> None:
-        self._pieces: dict[str, dict[str, tuple[Unit, ...]]] = {}
+        self._pieces: dict[str, dict[str, _Piece]] = {}
+        # Agents keep copies of one text in several files.
+        self._parsed = lru_cache(_PIECES_REMEMBERED)(_parse)
 
     def cut(self, name: str, text: str, place: Place) -> Cut:
         known, seen = self._pieces.pop(name, {}), {}
         found: Cut = {}
         repeats: Counter[int] = Counter()
         line, heading = 1, 0
-        for piece in _split(text.replace("\r\n", "\n"), place):
-            units = known.get(piece)
-            if units is None:
-                units = _parse(name, piece, place)
-            seen[piece] = units
-            if piece.startswith("#") and place.role is not Role.LOG:
-                heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))
+        for source in _split(text.replace("\r\n", "\n") if "\r" in text else text, place):
+            units, lines, opens = seen[source] = known.get(source) or self._read(source, place)
+            if opens is not None:
+                heading = opens
             for unit in units:
                 key = unit.salt ^ heading
                 if key in found:
                     repeats[key] += 1
                     key += repeats[key]
-                found[key] = Placed(unit, line + unit.offset, heading)
-            line += piece.count("\n") + 1
+                found[key] = unit, line + unit.offset, heading
+            line += lines
         self._pieces[name] = seen
         if len(self._pieces) > _FILES_REMEMBERED:
             del self._pieces[next(iter(self._pieces))]
         return found
+
+    def _read(self, piece: str, place: Place) -> _Piece:
+        heading = None
+        if piece.startswith("#") and place.role is not Role.LOG:
+            heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))
+        units = _plain_units(piece, place)
+        return _Piece(self._parsed(piece, place) if units is None else units, piece.count("\n") + 1, heading)
 
 
 def _split(text: str, place: Place) -> list[str]:
@@ -160,6 +174,9 @@ def _rejoined(pieces: list[str]) -> Iterator[str]:
     held: list[str] = []
     fence, in_comment = "", False
     for piece in pieces:
+        if not held and "```" not in piece and "~~~" not in piece and "<!--" not in piece:
+            yield piece
+            continue
         held.append(piece)
         if "```" in piece or "~~~" in piece:
             for run, rest in _FENCE.findall(piece):
@@ -177,7 +194,8 @@ def _rejoined(pieces: list[str]) -> Iterator[str]:
         yield "\n".join(held)
 
 
-def _parse(name: str, piece: str, place: Place) -> tuple[Unit, ...]:
+def _plain_units(piece: str, place: Place) -> tuple[Unit, ...] | None:
+    """None if the piece needs the parser."""
     if _SIMPLE_ITEM.fullmatch(piece):
         digest = digest_of(piece)
         return (Unit(piece.rstrip(), Kind.ITEM.value, digest, digest, 0, 0),)
@@ -186,7 +204,11 @@ def _parse(name: str, piece: str, place: Place) -> tuple[Unit, ...]:
     if place.role is Role.LOG and piece.startswith("## ") and not _MAY_END_SECTION.search(piece):
         digest = digest_of(piece)
         return (Unit(piece.rstrip(), Kind.SECTION.value, digest, digest, 0, 0),)
-    document = Document(name, piece.encode("utf-8", "replace"), place)
+    return None
+
+
+def _parse(piece: str, place: Place) -> tuple[Unit, ...]:
+    document = Document("", piece.encode("utf-8", "replace"), place)
     return tuple(unit for entry in document.entries for unit in _units(entry, 0, 0))
 
 

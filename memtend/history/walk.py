@@ -70,11 +70,13 @@ def walk(git: Git, head: str, since: str, other_names: Iterable[str]) -> list[Wa
     paths = [f":(icase)*{suffix}" for suffix in SUFFIXES] + [f":(literal){name}" for name in other_names]
     options = (*RAW_LOG, "--format=%H %ct %P", "--full-history", "--sparse", "--diff-merges=separate")
     span = (head, *([f"^{since}"] if since else []), "--", *paths)
+    # Flushed after each commit, the output would cost two switches of process for each.
+    environment = {"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "0"}
     try:
-        return _commits(git.read(*options, "--topo-order", *span, GIT_LITERAL_PATHSPECS="0"))
+        return _commits(git.read(*options, "--topo-order", *span, **environment))
     except GitError:
         # Unsorted, git prints what it can reach before it gives up.
-        commits = _commits(git.read(*options, *span, ok=(0, _DIED), GIT_LITERAL_PATHSPECS="0"))
+        commits = _commits(git.read(*options, *span, ok=(0, _DIED), **environment))
     commits = commits or [WalkedCommit(head, 0, [])]
     while True:
         try:

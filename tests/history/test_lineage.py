@@ -263,4 +263,6 @@ def test_cutting_in_pieces_agrees_with_the_parser(name):
         text = "\n\n".join(chance.choices(blocks, k=8)) + "\n"
         entries = Document(name, text.encode(), place).entries
         parsed = [(part.line, part.source) for top in entries for part in top.walk() if is_followed(part)]
-        assert [(at.line, at.unit.source) for at in Cutter().cut(name, text, place).values()] == parsed, text
+        assert [
+            (line, unit.source) for unit, line, _heading in Cutter().cut(name, text, place).values()
+        ] == parsed, text
