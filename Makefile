@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# The first of these that is Python 3.11 or later.
+PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11 python,$(shell \
+	$(name) -c 'import tomllib; print("$(name)")' 2>/dev/null)))
 VENV ?= .venv
 BIN := $(VENV)/bin
 
@@ -32,7 +34,7 @@ translations: $(VENV)/.dev
 	$(BIN)/pybabel -q compile -D memtend -d $(CATALOGS)
 
 $(BIN)/pip:
-	$(PYTHON) -m venv $(VENV)
+	$(or $(PYTHON),$(error memtend needs Python 3.11 or later)) -m venv $(VENV)
 
 $(VENV)/.app: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .

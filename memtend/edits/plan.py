@@ -1,7 +1,6 @@
 """A plan: what an operation would do to each file. Making one writes nothing."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -74,9 +73,6 @@ class Plan:
     def diff(self) -> str:
         """Not masked."""
         return "".join(change.diff for change in self.changes if not change.private)
-
-    def including(self, changes: Iterable[FileChange]) -> "Plan":
-        return replace(self, changes=(*self.changes, *changes))
 
 
 def read_bytes(path: Path) -> bytes | None:

@@ -184,3 +184,18 @@ async def test_every_action_survives_on_every_screen_with_nothing_in_it(repo, si
             await app.press("down", "space", "x", "n", "A", "y", "escape", "escape", "escape")
             assert app.app.screen is app.main
     assert repo.files() == {"MEMORY.md": b"# Empty\n"}
+
+
+async def test_after_init_the_first_step_is_offered_once(shop):
+    shop.run("init")
+    async with running(shop.root) as app:
+        assert "First step" in app.text
+    async with running(shop.root) as app:
+        assert app.app.screen is app.main
+
+
+async def test_an_index_line_says_when_its_document_was_last_opened(demo):
+    async with running(demo.root) as app:
+        await app.find("Related docs")
+        assert "Opened    never" in app.text
+        assert "○" in app.text

@@ -96,7 +96,11 @@ def entry_row(workspace: Workspace, entry: Entry, pane: Column) -> Paragraph:
     kind = ("★", "accent") if entry in workspace.board.pinned else (" ", "")
     if store.placement(entry).guessed and (pane is not Column.INDEX or kind[0] == " "):
         kind = ("?", "faint")
-    return Paragraph(body, joined(status_sign(workspace, entry), kind))
+    target = store.follow(entry) if pane is Column.INDEX and workspace.last_opened else None
+    is_unread = target is not None and workspace.last_opened.get(target.file, True) is None
+    return Paragraph(
+        body, joined(status_sign(workspace, entry), kind), tail=safe("○", "caution") if is_unread else None
+    )
 
 
 def _ancestors(entry: Entry) -> Iterator[Entry]:

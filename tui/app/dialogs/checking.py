@@ -19,6 +19,8 @@ from widgets.paragraphs import Paragraph, say
 
 async def self_check(editing: Editing, entries: list[Entry]) -> None:
     entry, workspace = entries[0], editing.workspace
+    if not workspace.history_ready:
+        editing.screen.say(_("History is still loading."), "muted")
     check = await asyncio.to_thread(workspace.review.self_check, entry)
 
     def verdict(answer: Answer) -> Paragraph:

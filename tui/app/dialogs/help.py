@@ -17,6 +17,7 @@ _SIGNS = (
     ("‼ ! ·", "caution", N_("A finding: proved, likely, or only a hint.")),
     ("?", "muted", N_("The column is a guess from the wording.")),
     ("★", "accent", N_("A pinned rule.")),
+    ("○", "caution", N_("No known conversation has opened this index line's document.")),
     ("→", "key", N_("Linked to the entry under the cursor.")),
     ("◇", "key", N_("Selected.")),
 )

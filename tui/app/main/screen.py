@@ -12,10 +12,11 @@ from memtend.store.model import Column, Entry
 from tui.app.editing import Editing
 from tui.app.main.details import Details
 from tui.app.main.filtering import Filtering
+from tui.app.main.greeting import Greeting
 from tui.app.main.heading import heading
 from tui.app.main.jumps import Jumps
 from tui.app.main.panes import Panes
-from tui.app.main.tools import Tools
+from tui.app.main.tools import tool_handlers
 from tui.app.screen import KeyedScreen
 from tui.app.workspace import News
 from widgets.bars import Bar, Hint
@@ -42,7 +43,7 @@ class MainScreen(KeyedScreen):
         views = (self.details.entry_view, self.details.history_view)
         self.lower = Widget(*views, id="details", classes="row stacks")
         self.zoomed = False
-        self.jumps, self.filtering, self.tools = Jumps(self), Filtering(self), Tools(self)
+        self.jumps, self.filtering, self.greeting = Jumps(self), Filtering(self), Greeting(self)
         self.editing = Editing(self, lambda: self.panes.active.targets, self._after_edit)
         self.editing.column = lambda: self.panes.column
         self.editing.current = lambda: self.panes.active.current
@@ -51,7 +52,8 @@ class MainScreen(KeyedScreen):
             **self.editing.handlers,
             **self.jumps.handlers,
             **self.filtering.handlers,
-            **self.tools.handlers,
+            **tool_handlers(self),
+            "problems": self.greeting.show_problems,
             "next_pane": partial(self._cycle, 1),
             "previous_pane": partial(self._cycle, -1),
             "detail": self._focus_detail,
@@ -109,7 +111,7 @@ class MainScreen(KeyedScreen):
         if news == "store" or (news == "facts" and self.panes.status):
             self.panes.fill()
         if news == "store":
-            self.tools.greet()
+            self.greeting.after_load()
         super().hear(news)
 
     def draw(self) -> None:

@@ -1,7 +1,6 @@
 """A screen with a list on one side and the chosen row in full on the other."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -43,6 +42,7 @@ class Browser(KeyedScreen, Generic[Item]):
         self.preview = TextView(id="preview")
         self.editing = Editing(self, self.entries, self.edited)
         self.loaded = asyncio.Event()
+        self._is_patient = True
         self.handlers |= {
             **{name: self.editing.handlers[name] for name in ("undo", "redo", "commit")},
             "next_pane": partial(self._switch, 1),
@@ -95,9 +95,12 @@ class Browser(KeyedScreen, Generic[Item]):
 
     async def before_key(self, key: str) -> None:
         # Keys typed ahead are meant for the rows, but a long load must not hold up the way out.
-        if not self.loaded.is_set() and not {"cancel", "quit"}.intersection(self.keymap.actions_for(key)):
-            with contextlib.suppress(TimeoutError):
+        is_leaving = {"cancel", "quit"}.intersection(self.keymap.actions_for(key))
+        if not self.loaded.is_set() and not is_leaving and self._is_patient:
+            try:
                 await asyncio.wait_for(self.loaded.wait(), _PATIENCE_SECONDS)
+            except TimeoutError:
+                self._is_patient = False
 
     def reload(self) -> None:
         self.in_background("rows", self.load, self.take)
@@ -109,6 +112,7 @@ class Browser(KeyedScreen, Generic[Item]):
     def take(self, rows: Sequence[Item | Divider]) -> None:
         self.list.empty_text = _(self.empty_text)
         self.list.set_items(rows)
+        self._is_patient = True
         self.loaded.set()
         self.draw()
         self.update_key_bar()
