@@ -51,7 +51,10 @@ def select_ours(base_text: str, steps: Sequence[Step], work_text: str, line_end:
             for is_ours, index in _interleave(hunk, base, work, removed, added)
         ]
         position = hunk.old.stop
-    text = join_lines([*lines, *base[position:]], line_end or "\n")
+    lines += base[position:]
+    if lines and bare(lines[-1:]) == bare(work[-1:]) and _ends_open(base_text, steps, work_text):
+        lines[-1] = lines[-1].rstrip("\r\n")
+    text = join_lines(lines, line_end or "\n")
     operations = {name for index, names in removed.items() if base[index].strip() for name in names}
     operations |= {name for index, names in added.items() if work[index].strip() for name in names}
     found = [*(None if step.redacted else step.before for step in steps), work_text]
@@ -61,6 +64,16 @@ def select_ours(base_text: str, steps: Sequence[Step], work_text: str, line_end:
     if not operations:
         return Selection(base_text)
     return Selection(text, operations, bool(operations & owners.on_uncommitted))
+
+
+def _ends_open(base_text: str, steps: Sequence[Step], work_text: str) -> bool:
+    """Whether the working file lacks a final line end, and nobody else took it away."""
+
+    def is_open(text: str) -> bool:
+        return not text.endswith(("\n", "\r"))
+
+    took_it = any(is_open(step.after.text) and not is_open(step.before) for step in steps)
+    return is_open(work_text) and (is_open(base_text) or took_it)
 
 
 class _Owners:

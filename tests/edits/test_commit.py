@@ -150,6 +150,13 @@ def test_removing_a_last_line_that_has_no_end_leaves_nothing_uncommitted(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_our_change_of_the_final_line_end_goes_in_beside_an_agents_edit(repo):
+    repo.commit("No final newline", {"MEMORY.md": MEMORY.rstrip()})
+    edit(repo, "8080", "9090")
+    assert mark(repo, 5, "--remove", "--commit").status == 0
+    assert stored(repo) == repo.read("MEMORY.md").replace("9090", "8080")
+
+
 def test_a_removed_topic_file_is_deleted_with_its_index_line(repo):
     files = {"memory/MEMORY.md": "- [A](a.md)\n- [B](b.md)\n", "memory/a.md": "---\nname: a\n---\nBody.\n"}
     repo.commit("Topics", files)
