@@ -85,6 +85,7 @@ class _Owners:
         self.added: dict[int, set[str]] = {}
         self.on_uncommitted: set[str] = set()
         self._written: set[str] = set()
+        self._committed_work = set(line_map(work, base))
         versions = [(step, self._before(step), split_lines(step.after.text)) for step in steps]
         changes = [hunks(bare(before), bare(after)) for _step, before, after in versions]
         taken = [
@@ -108,6 +109,8 @@ class _Owners:
     ) -> None:
         in_base, base_twins = line_map(before, self.base), _twins(before, self.base)
         in_work, work_twins = line_map(after, self.work), _twins(after, self.work)
+        # A line that the base holds as it stands is settled, whatever an earlier step wrote there.
+        work_twins = {index: twin for index, twin in work_twins.items() if twin not in self._committed_work}
         after_to_before = line_map(after, before)
         committed = {index for index, old in after_to_before.items() if old in in_base}
         for hunk in changed:

@@ -157,6 +157,14 @@ def test_our_change_of_the_final_line_end_goes_in_beside_an_agents_edit(repo):
     assert stored(repo) == repo.read("MEMORY.md").replace("9090", "8080")
 
 
+def test_our_wording_that_someone_reworded_and_committed_does_not_come_back(repo):
+    repo.run("add", "Backups run at midnight", "--to", "MEMORY.md", "--source", "Mei")
+    edit(repo, "at midnight", "at midday")
+    repo.commit()
+    assert mark(repo, 3, "--commit").status == 0
+    assert stored(repo) == repo.read("MEMORY.md")
+
+
 def test_a_removed_topic_file_is_deleted_with_its_index_line(repo):
     files = {"memory/MEMORY.md": "- [A](a.md)\n- [B](b.md)\n", "memory/a.md": "---\nname: a\n---\nBody.\n"}
     repo.commit("Topics", files)
