@@ -86,6 +86,9 @@ class _Owners:
         self.on_uncommitted: set[str] = set()
         self._written: set[str] = set()
         self._committed_work = set(line_map(work, base))
+        self._new_in_work = {
+            line.rstrip(): index for index, line in enumerate(work) if index not in self._committed_work
+        }
         versions = [(step, self._before(step), split_lines(step.after.text)) for step in steps]
         changes = [hunks(bare(before), bare(after)) for _step, before, after in versions]
         taken = [
@@ -116,8 +119,12 @@ class _Owners:
         for hunk in changed:
             old_text = "".join(before[index] for index in hunk.old)
             for index in hunk.new:
+                # A diff may match the blank lines around ours instead of our line itself.
+                if index not in in_work and (line := after[index].rstrip()) and line in self._new_in_work:
+                    in_work[index] = self._new_in_work[line]
+                    self.work[in_work[index]] = after[index]
                 # Someone has edited our line since: the commit gets it as we wrote it.
-                if index in work_twins and after[index].rstrip() not in taken_later:
+                elif index in work_twins and after[index].rstrip() not in taken_later:
                     edited = self.work[work_twins[index]]
                     if fuzz.ratio(edited, after[index]) > fuzz.ratio(edited, old_text):
                         in_work[index] = work_twins[index]

@@ -165,6 +165,15 @@ def test_our_wording_that_someone_reworded_and_committed_does_not_come_back(repo
     assert stored(repo) == repo.read("MEMORY.md")
 
 
+def test_notes_that_stay_after_earlier_ones_are_undone_all_go_in(repo):
+    repo.commit("Log", {"memory/2020-01-01.md": "## Set up\n\nDone\n"})
+    notes = [repo.run("log", f"The region is {n}", "--json").json["operation"] for n in range(5)]
+    for note in (notes[2], notes[1]):
+        repo.run("undo", note)
+    assert repo.run("commit").status == 0
+    assert repo.git("diff", "--ignore-blank-lines") == ""
+
+
 def test_a_removed_topic_file_is_deleted_with_its_index_line(repo):
     files = {"memory/MEMORY.md": "- [A](a.md)\n- [B](b.md)\n", "memory/a.md": "---\nname: a\n---\nBody.\n"}
     repo.commit("Topics", files)
