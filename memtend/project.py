@@ -17,6 +17,7 @@ from memtend.settings import PROJECT_FOLDER, load_settings
 from memtend.store import ledger
 from memtend.store.discover import Scope, find_root
 from memtend.store.load import load_documents
+from memtend.store.model import Document
 from memtend.store.store import Store
 
 _Service = TypeVar("_Service")
@@ -37,6 +38,7 @@ class Project:
         self.private = PrivateData(self.root)
         self.git = Git(self.root)
         self._store: Store | None = None
+        self._column_secrets: frozenset[str] = frozenset()
         self._services: dict[object, Any] = {}
         self._reloading = threading.Lock()
         self._creating = threading.RLock()
@@ -50,6 +52,7 @@ class Project:
         """Read memory again. Unchanged files keep their `Document`, so caches can be keyed by it."""
         with self._reloading:
             documents, problems = load_documents(self.scope, self._store.documents if self._store else {})
+            self._note_secrets(documents)
             if self._store is None and not os.path.exists(self.private.folder):
                 certain = [orphan for orphan in self.private.orphans(documents) if orphan.certain]
                 if len(certain) == 1:
@@ -63,6 +66,7 @@ class Project:
     def first_screen(self) -> Store:
         """A small part of the store, for drawing before the rest is read."""
         documents, _problems = load_documents(self.scope, {}, quick=True)
+        self._note_secrets(documents)
         return Store(self.scope, documents, [], self._ledgers())
 
     @property
@@ -106,8 +110,17 @@ class Project:
         """The current commit; None without git, a repository or commits."""
         return None if not self.scope.in_git or self.git_problem else self.git.head()
 
+    @property
+    def hidden_words(self) -> list[str]:
+        """What is masked wherever it stands: the user's private names, and the secrets in memory's tables."""
+        return [*self.settings.private_names, *self._column_secrets]
+
+    def _note_secrets(self, documents: list[Document]) -> None:
+        # Kept once seen, because a diff still shows a row after it has gone.
+        self._column_secrets = self._column_secrets.union(*(d.column_secrets for d in documents))
+
     def mask(self, text: str) -> str:
-        return mask(text, self.settings.private_names)
+        return mask(text, self.hidden_words)
 
 
 def _contents(store: Store) -> object:

@@ -14,7 +14,7 @@ from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.edits.records import Decision, mentions_home, record_changes
 from memtend.edits.splicing import as_creation, open_destination, required
 from memtend.errors import BadInputError, MemtendError, RefusedError
-from memtend.i18n import N_, _, ngettext
+from memtend.i18n import N_, _
 from memtend.lines import unified_diff
 from memtend.project import Project
 from memtend.secrets import MASK
@@ -148,7 +148,7 @@ class Inbox:
             from memtend.review.service import Review
 
             writes += self.project.service(Review).plan_confirm(confirmed).changes
-        summary = ngettext("Accept a proposal: {what}", "Accept {count} proposals", len(chosen))
+        summary = _("Accept a proposal: {what}") if len(chosen) == 1 else _("Accept {count} proposals")
         notes = dict.fromkeys(note for ticket in chosen for note in self._notes(ticket))
         return Plan(
             "accept",
@@ -159,7 +159,7 @@ class Inbox:
 
     def plan_reject(self, ids: Sequence[str]) -> Plan:
         chosen = self._chosen(ids)
-        summary = ngettext("Reject a proposal for {file}", "Reject {count} proposals", len(chosen))
+        summary = _("Reject a proposal for {file}") if len(chosen) == 1 else _("Reject {count} proposals")
         return Plan("reject", summary.format(file=chosen[0].file, count=len(chosen)), self._removals(chosen))
 
     def purge(self, values: Sequence[str]) -> None:

@@ -22,7 +22,7 @@ from memtend.edits.splicing import (
 )
 from memtend.errors import RefusedError
 from memtend.history.model import Step
-from memtend.i18n import _, ngettext
+from memtend.i18n import _
 from memtend.lines import hunks
 from memtend.project import Project
 from memtend.store.columns import folder_column, is_index_line
@@ -92,7 +92,9 @@ def suggest_facts(project: Project) -> list[Suggestion]:
     for entry in filter(lambda entry: _is_loose_fact(store, entry), store.entries):
         if changes := _changes(project, history.chain(entry)):
             value, when = next((change for change in changes if change[0]), changes[0])
-            why = ngettext("Changed on {date}", "Changed {count} times, lately on {date}", len(changes))
+            why = (
+                _("Changed on {date}") if len(changes) == 1 else _("Changed {count} times, lately on {date}")
+            )
             why = why.format(count=len(changes), date=when.date()) + (f": {value}" if value else "")
             rank = (bool(value), entry.document.place.role is not Role.INSTRUCTIONS, when.timestamp())
             ranked.append((rank, Suggestion(entry, why, _home_for(store, entry))))

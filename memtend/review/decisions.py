@@ -8,7 +8,7 @@ from memtend.edits.records import Decision, record_changes
 from memtend.edits.rewording import ANSWER_RECORD, source_note, write_fields
 from memtend.edits.splicing import caption, describe
 from memtend.errors import BadInputError, RefusedError
-from memtend.i18n import _, ngettext
+from memtend.i18n import _
 from memtend.project import Project
 from memtend.review import records
 from memtend.review.code.files import Files
@@ -99,7 +99,9 @@ def plan_confirm(project: Project, entries: Sequence[Entry], findings: Sequence[
 def plan_dismiss(project: Project, findings: Sequence[Finding]) -> Plan:
     if not findings:
         raise RefusedError("no_finding", _("No finding is selected."))
-    summary = ngettext("Dismiss a finding: {rule} in {file}", "Dismiss {count} findings", len(findings))
+    summary = (
+        _("Dismiss a finding: {rule} in {file}") if len(findings) == 1 else _("Dismiss {count} findings")
+    )
     return Plan(
         "dismiss",
         summary.format(rule=findings[0].rule, file=findings[0].file.rpartition("/")[2], count=len(findings)),

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from memtend.secrets.labels import by_label
 from memtend.secrets.model import Secret
 from memtend.secrets.shapes import by_shape, long_numbers
+from memtend.secrets.tables import by_column
 
 __all__ = ["MASK", "Secret", "find_secrets", "mask"]
 
@@ -19,7 +20,7 @@ MASK = "••••••"
 
 def find_secrets(text: str, names: Iterable[str] = ()) -> list[Secret]:
     """The secret values in `text`, in order and without overlap. `names` are the user's private names."""
-    found = [*by_shape(text), *by_label(text), *long_numbers(text)]
+    found = [*by_shape(text), *by_label(text), *by_column(text), *long_numbers(text)]
     if names := tuple(names):
         found += [Secret("name", *match.span()) for match in _names_pattern(names).finditer(text)]
     apart: list[Secret] = []

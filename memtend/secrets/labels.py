@@ -77,6 +77,7 @@ _ACCOUNT = re.compile(r"[A-Za-z][\w-]*(?:\.[a-z]{4,})?(?:/[^/.]*\d[^/.]*)?")
 _ID = re.compile(r"[A-Za-z]{0,2}[\d-]+[A-Za-z]?")
 _PAIRED_PASSWORD = re.compile(r"`? ?/ ?`?(?P<value>(?=[!-~]{0,40}\d)[!#-&*+\--_a-z]{6,40})")
 _NEXT_IS_PASSWORD = re.compile(r"[`'\"]?[ ,，、;；/]{0,3}(?:密码|口令|password[:=])", re.I)
+_MYSQL_PASSWORD = re.compile(r"\bmysql\w{0,5} [^\n`|]{0,200}?(?<= )-p['\"]?(?P<value>[!#-&(-_a-{}~]{4,200}+)")
 _ALL_LABELS = [(kind, label) for kind, labels in _LABELS.items() for label in labels]
 _ASCII_LABELS = [(kind, label) for kind, label in _ALL_LABELS if label.isascii()]
 
@@ -84,6 +85,9 @@ _ASCII_LABELS = [(kind, label) for kind, label in _ALL_LABELS if label.isascii()
 def by_label(text: str) -> Iterator[Secret]:
     # "İ" is the one letter whose lower case is longer, which would shift the offsets.
     lower = text.replace("İ", "I").lower()
+    if "mysql" in lower:
+        found = _MYSQL_PASSWORD.finditer(text)
+        yield from (Secret("password", *m.span("value")) for m in found if not is_placeholder(m["value"]))
     for kind, label in _ASCII_LABELS if text.isascii() else _ALL_LABELS:
         if label in lower:
             start = lower.find(label)
@@ -163,6 +167,8 @@ def _is_password(value: str, match: re.Match[str], label: str) -> bool:
 def _is_key(value: str, match: re.Match[str], label: str) -> bool:
     is_stated = match["sign"] or match["word"] or label in ("bearer", "basic ") or not label.isascii()
     shortest = 8 if is_stated and label not in ("key=", "basic ") and match["sign"] != "|" else 20
+    if match["sign"] == "|" and _CASE_CHANGE.search(value) and not value.islower():
+        shortest = 12
     if len(value) < shortest or _TECHNICAL.fullmatch(value) or not any(map(str.isalpha, value)):
         return False
     if len(value) >= 30 and "." not in value and len(_CASE_CHANGE.findall(value)) * 5 > len(value):

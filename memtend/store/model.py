@@ -2,6 +2,7 @@
 
 import bisect
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
+from memtend.secrets import mask
+from memtend.secrets.tables import by_column
 from memtend.store import marks
 from memtend.store.blocks import Block, parse_blocks, uniform
 from memtend.store.cached import cached
@@ -93,6 +96,13 @@ class Document:
         return _starts_by_wording(part for entry in self.entries for part in entry.walk())
 
     @cached
+    def column_secrets(self) -> tuple[str, ...]:
+        """Secrets that only a table's header gives away. A row is shown alone, so they go by value."""
+        values = (self.text[secret.start : secret.end] for secret in by_column(self.text))
+        # A short word would be masked all over the store.
+        return tuple(value for value in values if len(value) > 5 or not value.isalpha())
+
+    @cached
     def language(self) -> str:
         return language_of(self.text)
 
@@ -103,8 +113,8 @@ class Document:
         return counts.most_common(1)[0][0] if counts else "\n"
 
     @cached
-    def _line_feeds(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.text)]
+    def _line_feeds(self) -> "array[int]":
+        return array("I", [match.start() for match in re.finditer("\n", self.text)])
 
     def line_at(self, offset: int) -> int:
         """The line of an offset, from 1. Like git, it counts line feeds only."""
@@ -220,15 +230,18 @@ class Entry:
 
     @property
     def title(self) -> str:
-        """One plain line that stands for the entry in a list."""
+        """One plain line that stands for the entry. It is masked first: flattened, a secret may pass."""
+        hidden = self.document.column_secrets
         if self.kind is Kind.TOPIC:
             values = self.document.front_matter.values
-            return one_line(marks.without_marks(values.get("description") or values.get("name", self.file)))
+            return one_line(
+                mask(marks.without_marks(values.get("description") or values.get("name", self.file)))
+            )
         if self.kind is Kind.SECTION:
-            return _plain(self.text.partition("\n")[0])
+            return _plain(mask(self.text.partition("\n")[0], hidden))
         if self.kind is Kind.ROW:
-            return _plain(self.text.strip("| ").replace(" | ", " · "))
-        return _plain(self.statement if "\n" in self.text else self.text)
+            return _plain(mask(self.text, hidden).strip("| ").replace(" | ", " · "))
+        return _plain(mask(self.statement if "\n" in self.text else self.text, hidden))
 
     @cached
     def id(self) -> str:

@@ -127,3 +127,44 @@ def test_masking_keeps_the_lines(text):
 
 def test_a_patch_that_starts_inside_a_private_key():
     assert mask(f"@@ -9 +9 @@\n {RANDOM}\n -----END {PEM}\n") == f"@@ -9 +9 @@\n {MASK}\n -----END {PEM}\n"
+
+
+TABLES = """| 环境 | 用户名 | 密码 |
+|---|---|---|
+| 测试 | admin | Zq1Table9x |
+| 生产 | root | 见保险库 |
+
+| Token | Value |
+|---|---|
+| `space-16` | 16px |
+
+| Item | Value |
+|---|---|
+| DB password | Zq2Row9x |
+| API token | `Zq3Row9xAbc123` |
+
+- Connect with `mysql -u root -pZq4Shell9x shop`
+"""
+
+
+def test_a_secret_in_a_table_or_a_heading_is_found_and_shown_nowhere(repo):
+    log = "## Set password: Zq5Heading9x\n\n- done\n"
+    repo.commit("Add", {"MEMORY.md": TABLES, "memory/2026-01-02.md": log})
+    findings = repo.run("check", "--json").json["findings"]
+    assert [f["line"] for f in findings if f["kind"] == "secret" and f["file"] == "MEMORY.md"] == [
+        3,
+        12,
+        13,
+        15,
+    ]
+    commands = (
+        ["list"],
+        ["list", "--json"],
+        ["check", "--report"],
+        ["blame", "MEMORY.md:3", "--json"],
+        ["search", "admin"],
+        ["invalidate", "MEMORY.md:3", "memory/2026-01-02.md:1", "--reason", "old", "--commit"],
+    )
+    shown = "".join(result.stdout + result.stderr for result in (repo.run(*words) for words in commands))
+    assert "space-16" in shown
+    assert "zq" not in (shown + repo.git("log", "-1", "--format=%B")).lower()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import time
 from functools import partial
 from typing import ClassVar
 
@@ -14,7 +15,6 @@ from textual.theme import Theme
 from memtend.errors import MemtendError
 from memtend.i18n import _
 from memtend.project import Project
-from memtend.secrets import mask
 from memtend.text import visible
 from tui.app.jobs import Jobs
 from tui.app.keymap import Keymap
@@ -24,6 +24,8 @@ from tui.app.themes import THEMES
 from tui.app.workspace import Workspace
 from widgets.palette import palette
 from widgets.panel import Panel
+
+_WARNING_SECONDS = 8
 
 
 class MemtendApp(App[str], inherit_bindings=False):
@@ -45,6 +47,7 @@ class MemtendApp(App[str], inherit_bindings=False):
         self.first_action = first_action
         self.faults: list[Exception] = []
         """Unexpected errors, which were shown instead of ending the app."""
+        self._warned: dict[str, float] = {}
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
@@ -101,7 +104,10 @@ class MemtendApp(App[str], inherit_bindings=False):
         self.warn(message.format(error=repr(error)))
 
     def warn(self, message: str) -> None:
-        names = self.workspace.project.settings.private_names
-        self.call_next(
-            partial(self.notify, visible(mask(message, names)), severity="warning", timeout=9, markup=False)
-        )
+        text = visible(self.workspace.project.mask(message))
+        # A fault in background work comes back with every reload.
+        if time.monotonic() - self._warned.get(text, -_WARNING_SECONDS) >= _WARNING_SECONDS:
+            self._warned[text] = time.monotonic()
+            self.call_next(
+                partial(self.notify, text, severity="warning", timeout=_WARNING_SECONDS, markup=False)
+            )

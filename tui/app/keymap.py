@@ -17,10 +17,10 @@ class Action:
 
 
 GROUPS: dict[str, tuple[Action, ...]] = {
-    N_("Move"): (
+    N_("Move about"): (
         Action("down", "j down", N_("down"), N_("Move down")),
         Action("up", "k up", N_("up"), N_("Move up")),
-        Action("first", "g home", N_("first"), N_("Go to the first row")),
+        Action("first", "g home", N_("top"), N_("Go to the first row")),
         Action("last", "G end", N_("last"), N_("Go to the last row")),
         Action("page_down", "pagedown ctrl+d", N_("page down"), N_("Move down a page")),
         Action("page_up", "pageup ctrl+u", N_("page up"), N_("Move up a page")),

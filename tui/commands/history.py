@@ -227,7 +227,7 @@ def _rewrite_text(project: Project, rewrite: Rewrite, listed: set[str]) -> Itera
     yield project.mask(f"{rewrite.file}  {_stamp(rewrite.revision)}  {rewrite.revision.subject}").rstrip()
     yield f"  {', '.join(counts)}"
     if rewrite.deleted:
-        yield f"  {rewrite.deleted.id}  {_('the whole file')}"
+        yield f"  {rewrite.deleted.id}  " + _("the whole file")
     for outcome in rewrite.outcomes:
         if outcome.lost and outcome.lost.id in listed:
             yield f"  {outcome.lost.id}  {shorten(project.mask(outcome.lost.text), _WIDTH)}"

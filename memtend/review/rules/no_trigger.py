@@ -7,6 +7,7 @@ from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule
+from memtend.store.fields import LABELS
 from memtend.store.model import Column
 
 _TRIGGER = re.compile(
@@ -23,16 +24,17 @@ def find(case: Case) -> Iterator[Flag]:
         if has_trigger and has_incident:
             continue
         if has_trigger:
-            message, field = _("This rule names no incident or counter-example."), "not"
+            message, fields = _("This rule names no incident or counter-example."), ["not"]
         elif has_incident:
-            message, field = _("This rule does not say when it applies."), "when"
+            message, fields = _("This rule does not say when it applies."), ["when"]
         else:
-            message, field = _("This rule has neither a trigger nor an incident."), "when, not"
+            message, fields = _("This rule has neither a trigger nor an incident."), ["when", "not"]
+        labels = [LABELS[name][entry.document.language][0] for name in fields]
         yield Flag(
             entry,
             Level.NOTE if has_trigger or has_incident else Level.WARNING,
             message,
-            _("Fields missing: {fields}.").format(fields=field),
+            _("Fields missing: {fields}.").format(fields=", ".join(labels)),
             _("Amend it, so that an agent can tell when and why to follow it."),
         )
 

@@ -159,7 +159,7 @@ class PlanDialog(Dialog):
         """Put back the secrets that were masked in a prefilled field."""
         if typed == visible(self.workspace.shown(prefilled)):
             return prefilled
-        secrets = find_secrets(prefilled, self.workspace.project.settings.private_names)
+        secrets = find_secrets(prefilled, self.workspace.project.hidden_words)
         if not secrets or MASK not in typed:
             return typed
         if typed.count(MASK) != len(secrets):

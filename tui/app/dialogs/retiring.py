@@ -82,9 +82,11 @@ async def redact(editing: Editing, entries: list[Entry]) -> None:
         editing.workspace.refresh(force=True)
         if commits:
             advice = _("These commits still hold the value. Change the secret itself, or rewrite them:")
-            await editing.screen.open(
-                Reader(editing.screen, _("Redacted"), prose("\n".join([advice, *commits])))
+            log = await asyncio.to_thread(
+                project.git.text, "show", "-s", "--format=%h %as %s", *commits[:100]
             )
+            lines = prose(f"{advice}\n{editing.workspace.shown(log)}")
+            await editing.screen.open(Reader(editing.screen, _("Redacted"), lines, tall=False))
 
     warning = _("This cannot be undone. The value also leaves memtend's snapshots, journal and caches.")
     form = Form(

@@ -98,7 +98,7 @@ class Details:
         entry, workspace = self.entry, self.workspace
         number = self.keymap.key("detail")
         if entry is None:
-            self.entry_view.set_titles(f"{number} {_('Entry')}")
+            self.entry_view.set_titles(f"{number} " + _("Entry"))
             self.entry_view.show(())
         else:
             check = self.check or workspace.standing.checks.get(entry.id)
@@ -131,7 +131,7 @@ class Details:
             keys = "  ".join(
                 "{} {}".format(*self.keymap.hint(name)) for name in ("older", "newer", "timeline")
             )
-            view.set_titles(f"{_('Blame · Diff')} {count - self.version}/{count}", keys)
+            view.set_titles(_("Blame · Diff") + f" {count - self.version}/{count}", keys)
         else:
             view.set_titles(_("Blame · Diff"))
         view.show(self._history_lines() if self.entry else (), keep_place=keep_place)

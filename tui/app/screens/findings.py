@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from memtend.i18n import N_, _
 from memtend.review.model import Finding, Level
 from memtend.store.model import Entry
-from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines
+from memtend.text import shorten
+from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines, one_row
 from tui.app.dialogs.checking import dismiss_findings
 from tui.app.screens.browser import Browser
 from tui.app.screens.evidence import evidence_lines
 from widgets.bars import Hint
-from widgets.paragraphs import Paragraph, safe
+from widgets.paragraphs import Paragraph, joined, safe
 from widgets.row_list import Divider
 
 if TYPE_CHECKING:
@@ -60,7 +61,10 @@ class FindingsScreen(Browser[Finding]):
 
     def row(self, item: Finding) -> Paragraph:
         sign, style = LEVEL_SIGNS[item.level]
-        return Paragraph(safe(self.shown(item.message)), safe(f"{sign} ", style))
+        about = one_row(self.workspace, item.entry.title) if item.entry else item.file.rpartition("/")[2]
+        return Paragraph(
+            joined(shorten(about, 26), (f"  {self.shown(item.message)}", "muted")), safe(f"{sign} ", style)
+        )
 
     def caption(self, item: Finding) -> str:
         return f"{item.file}:{item.line} · {item.rule}"

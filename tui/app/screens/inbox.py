@@ -82,7 +82,7 @@ class InboxScreen(Browser[Proposal]):
         return item.file
 
     def describe(self, item: Proposal) -> Iterator[Paragraph]:
-        stated = {_("From"): f"{item.by} {item.at[:10]}", _("Why"): item.why, _("Source"): item.source}
+        stated = {_("From"): item.by, _("When"): item.at[:10], _("Why"): item.why, _("Source"): item.source}
         for label, value in stated.items():
             yield from [labelled(label, 8, self.shown(value))] if value.strip() else []
         yield from (labelled(_("Cites"), 8, (self.shown(citation), "code")) for citation in item.citations)

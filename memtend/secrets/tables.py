@@ -1,0 +1,54 @@
+"""Secrets that are known by the header of their table's column."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.secrets.model import Secret, is_placeholder
+
+_RULE_UNDER_HEADER = re.compile(r"\n[-+ \t]?[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[-| :\t]*+\r?(?=\n)")
+_CELL = re.compile(r"(?:\\.|[^|\\\r\n])++")
+_VALUE = re.compile(r"[ \t*`]*+(?P<value>[!#-)+-_a-{}~]{4,200}+)[ \t*`]*+")
+_HEADERS = {
+    "password": re.compile(r"(?:password|passwd|passphrase|pwd|密码|密碼|口令)$", re.I),
+    "key": re.compile(r"(?:(?:api|access|secret|app|private)[ _-]?key|secret|token|密钥|秘钥|令牌)$", re.I),
+}
+# Under "Token" or "Secret", most tables list design tokens or the names of variables.
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?:[A-Za-z0-9+/=]{12,}|(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,})")
+_NO_PASSWORD = re.compile(
+    r"[A-Z]+(?:_[A-Z0-9]+)+|\$.*|true|false|none|null|same|empty|required|optional", re.I
+)
+
+
+def by_column(text: str) -> Iterator[Secret]:
+    if "-|" not in text and "- |" not in text and ":|" not in text and ": |" not in text:
+        return
+    for rule in _RULE_UNDER_HEADER.finditer(text):
+        header = _cells(text, text.rfind("\n", 0, rule.start()) + 1, rule.start())
+        names = [cell[0].strip(" \t*`") for cell in header]
+        kinds = {
+            i: kind for i, name in enumerate(names) for kind, word in _HEADERS.items() if word.search(name)
+        }
+        start = rule.end() + 1
+        while kinds and start < len(text):
+            end = text.find("\n", start) % (len(text) + 1)
+            if text.find("|", start, end) < 0:
+                break
+            for column, cell in enumerate(_cells(text, start, end)):
+                found = _VALUE.fullmatch(text, *cell.span()) if column in kinds else None
+                if found and _is_secret(kinds[column], found["value"]):
+                    yield Secret(kinds[column], *found.span("value"))
+            start = end + 1
+
+
+def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
+    """A row's cells, without a diff's sign or the indent before its first bar."""
+    cells = list(_CELL.finditer(text, start, end))
+    return cells[1:] if cells and cells[0].start() == start and not cells[0][0].strip("+- \t") else cells
+
+
+def _is_secret(kind: str, value: str) -> bool:
+    if is_placeholder(value) or not any(map(str.isalnum, value)):
+        return False
+    if kind == "key":
+        return _RANDOM.fullmatch(value) is not None
+    return _NO_PASSWORD.fullmatch(value) is None or (not value.isupper() and any(map(str.isdigit, value)))
