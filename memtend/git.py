@@ -142,7 +142,7 @@ class Git:
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
         if not wanted:
             return {}
-        output = self.read("cat-file", "--batch", stdin=os.fsencode("\n".join(wanted) + "\n"))
+        output = self.read("cat-file", "--batch", "--buffer", stdin=os.fsencode("\n".join(wanted) + "\n"))
         found, position = {}, 0
         for name in wanted:
             end = output.index(b"\n", position)

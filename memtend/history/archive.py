@@ -6,31 +6,28 @@ import os
 import struct
 import sys
 import zlib
+from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, starmap
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from memtend.atomic import staged
 from memtend.history.index import TermIndex
-from memtend.history.model import Confidence, Via
-from memtend.history.units import statement_of
+from memtend.history.model import Via
+from memtend.history.traces import NONE, Trace, Traces
 from memtend.store.layouts import Place, Role
 
 # Raise it with any change to cutting or matching: older caches are then rebuilt.
-VERSION = 5
+VERSION = 6
 _HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
 _SECTION = struct.Struct("<II")
-_TRACES_PER_SECTION = 2000
 _MARSHAL_WITHOUT_REFERENCES = 2
 
 MOST_TWINS = 200
 """Of a wording that is written again and again, no more traces than this are looked at."""
-NONE = -1
-EXCUSED = -2
-"""As an heir: it went on purpose, or with its branch."""
 
 
 class Moment(NamedTuple):
@@ -40,38 +37,6 @@ class Moment(NamedTuple):
     id: str
     time: int
     boundary: bool = False
-
-
-@dataclass(slots=True)
-class Trace:
-    """One text in one file, from the moment that wrote it to the one that changed or removed it."""
-
-    file: str
-    source: str
-    kind: str
-    heading: int
-    key: int
-    digest: int
-    wording: int
-    born: int
-    line: int
-    last_line: int
-    parent: int = NONE
-    earlier: int = NONE
-    """The trace that this one was made from."""
-    confidence: str = Confidence.EXACT.value
-    change: str = ""
-    merged: tuple[int, ...] = ()
-    """Other traces that went into it."""
-    ended: int = NONE
-    last_blob: str = ""
-    """The last version of the file that held it."""
-    heir: int = NONE
-    """The trace that carries on what it said."""
-
-    @property
-    def statement(self) -> str:
-        return statement_of(self.source)
 
 
 class Deletion(NamedTuple):
@@ -103,31 +68,28 @@ class Archive:
     replaced: dict[int, int] = field(default_factory=dict)
     """For a wording that a person wrote through memtend, the wording that it replaced."""
     retired: set[tuple[str, int]] = field(default_factory=set)
-    living: dict[str, dict[int, int]] = field(default_factory=dict)
-    """For each file, its present traces by key."""
-    by_wording: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    living: dict[str, bytes] = field(default_factory=dict)
+    """For each file, the keys of its present traces and then their numbers, packed."""
     places: dict[str, Place] = field(default_factory=dict)
     moments: list[Moment] = field(default_factory=list)
     deletions: list[Deletion] = field(default_factory=list)
-    traces: list[Trace] = field(default_factory=list)
+    traces: Traces = field(default_factory=Traces)
     index: TermIndex = field(default_factory=TermIndex)
     """Holds the first trace of each wording."""
 
-    def add(self, trace: Trace) -> int:
-        number = len(self.traces)
-        self.traces.append(trace)
-        self.by_wording[trace.wording] = (*self.by_wording.get(trace.wording, ()), number)
-        return number
+    def living_in(self, file: str) -> dict[int, int]:
+        """A file's present traces by key, in its order."""
+        packed = array("q", self.living.get(file, b""))
+        return dict(zip(packed, packed[len(packed) // 2 :], strict=False))
+
+    def set_living(self, file: str, living: dict[int, int]) -> None:
+        self.living[file] = array("q", [*living, *living.values()]).tobytes()
 
     def is_log(self, trace: Trace) -> bool:
         return self.places[trace.file].role is Role.LOG
 
     def is_commit(self, moment: int) -> bool:
         return self.moments[moment].via == Via.COMMIT
-
-    def twins(self, number: int) -> tuple[int, ...]:
-        """The traces with the wording of this one, oldest first."""
-        return self.by_wording[self.traces[number].wording]
 
     def ancestry(self, number: int) -> Iterator[int]:
         """A trace, then those that it came from."""
@@ -141,14 +103,11 @@ class Archive:
             "moments": list(map(tuple, self.moments)),
             "deletions": list(map(tuple, self.deletions)),
         }
-        del values["traces"], values["by_wording"], values["index"]
-        as_row = attrgetter(*(known.name for known in fields(Trace)))
+        del values["traces"], values["index"]
         # In sections, so that memory holds no second copy of everything, and other threads get their turn.
-        starts = range(0, len(self.traces), _TRACES_PER_SECTION)
-        rows = (list(map(as_row, self.traces[start : start + _TRACES_PER_SECTION])) for start in starts)
         with contextlib.suppress(OSError), staged(file, _HEADER) as temporary:
             with temporary.open("ab") as stream:
-                for section in chain([values], rows, [None], self.index.sections(), [None]):
+                for section in chain([values], self.traces.sections(), self.index.sections(), [None]):
                     data = marshal.dumps(section, _MARSHAL_WITHOUT_REFERENCES)
                     stream.writelines((_SECTION.pack(len(data), zlib.crc32(data)), data))
             os.replace(temporary, file)
@@ -160,16 +119,22 @@ class Archive:
             with file.open("rb") as stream:
                 if stream.read(len(_HEADER)) != _HEADER:
                     return None
-                archive = cls._from_values(_read_section(stream))
-                while rows := _read_section(stream):
-                    for trace in starmap(Trace, rows):
-                        trace.file, trace.last_blob = sys.intern(trace.file), sys.intern(trace.last_blob)
-                        trace.kind, trace.confidence = sys.intern(trace.kind), sys.intern(trace.confidence)
-                        archive.add(trace)
-                while section := _read_section(stream):
+                sections = iter(partial(_read_section, stream), None)
+                archive = cls._from_values(next(sections))
+                archive.traces.restore(sections)
+                for section in sections:
                     archive.index.restore(*section)
             return archive
-        except (OSError, ValueError, EOFError, TypeError, KeyError, MemoryError, struct.error):
+        except (
+            OSError,
+            ValueError,
+            EOFError,
+            TypeError,
+            LookupError,
+            StopIteration,
+            MemoryError,
+            struct.error,
+        ):
             return None
 
     @classmethod

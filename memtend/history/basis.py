@@ -1,13 +1,15 @@
 """What an entry rests on: the source that it states, the log that it was drawn from, and later logs."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 
-from memtend.history.archive import NONE, Trace
 from memtend.history.likeness import Text, compare
 from memtend.history.model import Basis, BasisKind, Confidence, Revision
+from memtend.history.scale import Overlap
 from memtend.history.timeline import Link, Timeline
+from memtend.history.traces import NONE, Trace
 from memtend.history.units import text_of
 from memtend.store.layouts import Role, date_in
 from memtend.store.model import Entry
@@ -15,6 +17,7 @@ from memtend.text import shorten, slug
 
 _LIKELY_COVER = 0.65
 _POSSIBLE_COVER = 0.55
+_SAME_SUBJECT = 0.35
 _LEAST_WORDS = 3
 _CANDIDATES = 6
 _MOST_SINCE = 8
@@ -59,7 +62,7 @@ class Logs:
         }
         return {
             number: named[trace.file] or date_in(trace.source[:30]) or self._day_written(trace)
-            for number, trace in enumerate(self._archive.traces)
+            for number, trace in self._archive.traces.each()
             if trace.file in named
         }
 
@@ -94,23 +97,29 @@ class Logs:
         curated = [link.trace for link in links if not self._archive.is_log(link.trace)]
         if len(curated) < len(links):
             trace, confidence = links[len(curated)]
-            twins = self._archive.by_wording[trace.wording]
-            return self._latest(
-                next((n for n in twins if self._archive.traces[n] is trace), twins[0])
-            ), confidence
+            twins = self._archive.traces.worded(trace.wording)
+            number = next((twin for twin in twins if self._archive.traces[twin] == trace), twins[0])
+            return self._latest(number), confidence
         # The day after counts too: work runs past midnight, and time zones differ.
         last_day = self._day_written(curated[-1]) + timedelta(days=1)
         text = Text(curated[-1].statement)
         near = self._archive.index.near(
             text.terms, _CANDIDATES, lambda number: self._days.get(number, date.max) <= last_day
         )
-        overlaps = ((compare(self._timeline.scale, text, self._text(number)), number) for number in near)
+        overlaps = self._overlaps(text, near, _POSSIBLE_COVER)
         scored = [(round(o.cover, 1), -number, o.cover) for o, number in overlaps if o.words >= _LEAST_WORDS]
         _rank, negated, cover = max(scored, default=(0, 0, 0))
         if cover < _POSSIBLE_COVER:
             return None
         is_likely = cover >= _LIKELY_COVER and self._days[-negated] < last_day
         return self._latest(-negated), Confidence.LIKELY if is_likely else Confidence.POSSIBLE
+
+    def _overlaps(self, text: Text, numbers: list[int], cover: float) -> Iterator[tuple[Overlap, int]]:
+        """With those of the traces that may hold so much of the text."""
+        scale = self._timeline.scale
+        for number in numbers:
+            if scale.share(text.terms, self._archive.index.held_by(number, text.terms)) >= cover:
+                yield compare(scale, text, self._text(number)), number
 
     def basis(self, entry: Entry) -> Basis | None:
         found = self._source(entry)
@@ -150,9 +159,9 @@ class Logs:
             return day > first_day or (day == first_day and self._archive.traces[number].born > origin.born)
 
         later = set()
-        for number in self._archive.index.near(text.terms, 3 * _MOST_SINCE, is_later, share=0.15):
-            overlap = compare(self._timeline.scale, text, self._text(number))
-            if overlap.words >= 2 and overlap.cover >= (0.35 if overlap.words >= 3 else 0.45):
+        near = self._archive.index.near(text.terms, 3 * _MOST_SINCE, is_later, share=0.15)
+        for overlap, number in self._overlaps(text, near, _SAME_SUBJECT):
+            if overlap.words >= 2 and overlap.cover >= (_SAME_SUBJECT if overlap.words >= 3 else 0.45):
                 later.add(self._latest(number))
         ordered = sorted(later & self._days.keys() - {source and source[0]}, key=lambda n: (self._days[n], n))
         entries = (self._entry(self._archive.traces[number]) for number in reversed(ordered))

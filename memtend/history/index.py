@@ -17,7 +17,7 @@ _LISTS = 262_139
 _LISTS_PER_SECTION = 16_384
 WIDTH = 4
 _SHORT_LIST = 256
-_POSTINGS_READ = 400
+_POSTINGS_READ = 200
 _COMPARED_ONE_BY_ONE = 30
 
 
@@ -42,6 +42,11 @@ class TermIndex:
         """For each term, the bytes in its list: `WIDTH` for each holder. For a word, their complement."""
         postings = self._postings
         return [len(postings[term % _LISTS]) if term > 0 else ~len(postings[term % _LISTS]) for term in terms]
+
+    def held_by(self, number: int, terms: Terms) -> Terms:
+        """Those of the terms that a text holds, and rarely one more. It saves reading a long text."""
+        packed = number.to_bytes(WIDTH, sys.byteorder)
+        return frozenset(term for term in terms if packed in self._postings[term % _LISTS])
 
     def near(self, terms: Terms, limit: int, accept: Accept = None, share: float = 0.22) -> list[int]:
         """The texts that hold at least a `share` of the rarer terms, best first."""

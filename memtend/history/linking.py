@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 
-from memtend.history.archive import EXCUSED, NONE, Archive
+from memtend.history.archive import Archive
 from memtend.history.intent import REPLACING
 from memtend.history.likeness import Text
 from memtend.history.matching import Matching
 from memtend.history.scale import Scale
+from memtend.history.traces import EXCUSED, NONE
 
 _TEXTS_REMEMBERED = 1200
 
@@ -15,7 +16,9 @@ class Linker:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._text_of = lru_cache(_TEXTS_REMEMBERED)(lambda first: Text(archive.traces[first].statement))
-        self._text = lru_cache(_TEXTS_REMEMBERED)(lambda number: self._text_of(archive.twins(number)[0]))
+        self._text = lru_cache(_TEXTS_REMEMBERED)(
+            lambda number: self._text_of(archive.traces.twins(number)[0])
+        )
 
     def link(
         self,
@@ -26,7 +29,7 @@ class Linker:
         operations: frozenset[str],
     ) -> None:
         archive = self._archive
-        first_new = born[0] if born else len(archive.traces)
+        first_new = born[0] if born else archive.traces.size
         scale = Scale(archive.index, first_new)
         for is_log in (False, True):
             new, gone, old, back = (
@@ -41,5 +44,5 @@ class Linker:
             if archive.traces[number].heir == NONE:
                 archive.traces[number].heir = EXCUSED
         for number in born:
-            if archive.twins(number)[0] == number:
+            if archive.traces.twins(number)[0] == number:
                 archive.index.add(number, self._text(number).terms)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from memtend.history.archive import EXCUSED, NONE, Deletion, Trace
+from memtend.history.archive import Deletion
 from memtend.history.model import Fate, Lost, Outcome, Rewrite
 from memtend.history.stand_ins import stand_ins
 from memtend.history.timeline import Timeline
+from memtend.history.traces import EXCUSED, NONE, Trace
 from memtend.history.units import text_of
 from memtend.store.marks import MARK
 from memtend.store.model import Document
@@ -42,7 +43,7 @@ class Losses:
     @cached_property
     def _children(self) -> dict[int, list[int]]:
         children = defaultdict(list)
-        for number, trace in enumerate(self._traces):
+        for number, trace in self._traces.each():
             if trace.parent != NONE:
                 children[trace.parent].append(number)
         return children
@@ -91,8 +92,8 @@ class Losses:
     @cached_property
     def _missing(self) -> dict[int, Remains]:
         missing = {}
-        for number, trace in enumerate(self._traces):
-            if self._is_open[trace.file] and self._is_missing(number):
+        for number, trace in self._traces.each():
+            if trace.ended != NONE and self._is_open[trace.file] and self._is_missing(number):
                 parent = self._traces[trace.parent] if trace.parent != NONE else None
                 if parent and (self._is_missing(trace.parent) or self._is_retired_with(parent, trace)):
                     continue
@@ -126,7 +127,7 @@ class Losses:
     @cached_property
     def _ended(self) -> dict[tuple[int, str], list[int]]:
         ended = defaultdict(list)
-        for number, trace in enumerate(self._traces):
+        for number, trace in self._traces.each():
             if trace.ended != NONE:
                 ended[trace.ended, trace.file].append(number)
         return ended
@@ -148,20 +149,22 @@ class Losses:
         return [row[-1] for row in sorted(found, key=lambda row: row[:-1])]
 
     def rewrites(self) -> list[Rewrite]:
-        entries = defaultdict(list)
-        for number, trace in enumerate(self._traces):
+        lives = defaultdict(list)
+        for number, trace in self._traces.each():
             if trace.parent == NONE:
-                entries[trace.file].append(number)
+                lives[trace.file].append((number, trace.born, trace.ended))
         found = []
         for (moment, file), ended in sorted(self._ended.items(), key=lambda item: (-item[0][0], item[0][1])):
             changed = list(self._changed(ended)) if self._is_open[file] else []
             if not changed:
                 continue
-            traces = ((number, self._traces[number]) for number in entries[file])
-            present = [(n, t) for n, t in traces if t.born <= moment and not NONE < t.ended <= moment]
-            kept = [number for number, trace in present if trace.born < moment]
+            present = [
+                (n, born) for n, born, end in lives[file] if born <= moment and not NONE < end <= moment
+            ]
+            kept = [number for number, born in present if born < moment]
             if self._matters(ended[0], changed, len(kept)):
-                new = [t for _number, t in present if t.born == moment and t.earlier == NONE]
+                written = (self._traces[number] for number, born in present if born == moment)
+                new = [trace for trace in written if trace.earlier == NONE]
                 outcomes = (
                     *changed,
                     *(Outcome(Fate.NEW, "", text_of(trace.source)) for trace in new),

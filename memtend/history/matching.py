@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from memtend.history import likeness
-from memtend.history.archive import MOST_TWINS, NONE, Archive
+from memtend.history.archive import MOST_TWINS, Archive
 from memtend.history.index import Batch
 from memtend.history.likeness import DISTINCT_WORDS, Text, Verdict
 from memtend.history.model import Confidence
 from memtend.history.scale import Scale
 from memtend.history.terms import words_in
+from memtend.history.traces import NONE
 from memtend.store.cached import cached
 from memtend.store.outline import Kind
 
@@ -57,7 +58,7 @@ class Matching:
 
     def find_sources(self, *, by_position: bool) -> None:
         unsure = [number for number in self._new if not self._link_certain(number)]
-        for number in sorted(unsure, key=lambda number: self._archive.twins(number)[0]):
+        for number in sorted(unsure, key=lambda number: self._traces.twins(number)[0]):
             if options := list(self._options(number)):
                 self._set(number, *self._choose(options))
         for source in list(self._takers):
@@ -73,7 +74,7 @@ class Matching:
     def _link_certain(self, number: int) -> bool:
         """Link by what memtend did, by equal wording, or as the same topic file."""
         trace, traces = self._traces[number], self._traces
-        twins = [twin for twin in self._archive.twins(number)[:MOST_TWINS] if twin < self._first_new]
+        twins = [twin for twin in self._traces.twins(number)[:MOST_TWINS] if twin < self._first_new]
         if removed := [twin for twin in twins if twin in self._old]:
             source = max(removed, key=lambda twin: (twin not in self._takers, self._nearness(number, twin)))
             if source not in self._takers or self._is_distinct(number):
@@ -118,7 +119,7 @@ class Matching:
         while wording in self._archive.replaced and wording not in seen:
             seen.add(wording)
             wording = self._archive.replaced[wording]
-            for old in self._archive.by_wording.get(wording, ()):
+            for old in self._archive.traces.worded(wording):
                 if old in self._old:
                     return old
         return NONE
@@ -190,7 +191,7 @@ class Matching:
 
     def _best_twin(self, first: int) -> int:
         """Of the traces with one wording: one that went just now, else a living one, else the last."""
-        twins = [twin for twin in self._archive.twins(first)[:MOST_TWINS] if twin < self._first_new]
+        twins = [twin for twin in self._traces.twins(first)[:MOST_TWINS] if twin < self._first_new]
         return max(twins, key=lambda twin: (twin in self._old, self._traces[twin].ended == NONE, twin))
 
     def _is_sibling(self, number: int, other: int) -> bool:
@@ -275,13 +276,15 @@ class Matching:
             if trace.heir not in self._scores:
                 continue
             heir = self._traces[trace.heir]
+            if heir.earlier not in self._old or heir.confidence == Confidence.EXACT:
+                continue
             is_own_part = heir.earlier == trace.parent or self._traces[heir.earlier].parent == number
-            if heir.earlier in self._old and heir.confidence != Confidence.EXACT and not is_own_part:
+            if not is_own_part:
                 heir.change = "merged"
                 heir.merged += (number,)
 
     def _heirs(self, number: int, written: Batch) -> Iterator[tuple[float, int]]:
-        for twin in self._archive.twins(number)[-MOST_TWINS:]:
+        for twin in self._traces.twins(number)[-MOST_TWINS:]:
             if twin >= self._first_new:
                 yield 2, twin
         text = self._text(number)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.edits.splicing import append_to, as_creation, open_destination, splice_document, with_line_ends
 from memtend.errors import BadInputError, RefusedError
-from memtend.history.archive import NONE
 from memtend.history.lineage import read_blobs
 from memtend.history.losses import Losses, Remains
 from memtend.history.timeline import Timeline
+from memtend.history.traces import NONE
 from memtend.history.units import digest_of, statement_of, wording_of
 from memtend.history.withheld import blanked
 from memtend.i18n import _, ngettext
@@ -99,9 +99,7 @@ class _Restorer:
     def _successor(self, entry: Entry) -> tuple[str, int]:
         """The file and wording of what a former entry has become."""
         traces, wording = self._archive.traces, _wording(entry)
-        twins = [
-            twin for twin in self._archive.by_wording.get(wording, ()) if traces[twin].file == entry.file
-        ]
+        twins = [twin for twin in self._archive.traces.worded(wording) if traces[twin].file == entry.file]
         if not twins:
             return entry.file, wording
         number, seen = twins[-1], set()

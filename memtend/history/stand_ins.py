@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from memtend.history.archive import MOST_TWINS, NONE
+from memtend.history.archive import MOST_TWINS
 from memtend.history.likeness import DISTINCT_WORDS, Text, carries_on
 from memtend.history.terms import words_in
 from memtend.history.timeline import Timeline
+from memtend.history.traces import NONE
 
 _CANDIDATES = 5
 _NEARLY_ALL = 0.9
@@ -19,7 +20,7 @@ def stand_ins(timeline: Timeline, number: int) -> Iterator[int]:
     is_distinct = words_in(text.terms) >= DISTINCT_WORDS
 
     def survivors(first: int) -> Iterator[int]:
-        for twin in archive.twins(first)[-MOST_TWINS:]:
+        for twin in archive.traces.twins(first)[-MOST_TWINS:]:
             other = archive.traces[twin]
             is_outside_logs = not is_log and not archive.is_log(other)
             is_near_enough = other.file == trace.file or (is_distinct and is_outside_logs)

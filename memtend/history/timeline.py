@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from memtend.history.archive import NONE, Archive, Trace
+from memtend.history.archive import Archive
 from memtend.history.commits import Commits
 from memtend.history.likeness import CHANGES
 from memtend.history.model import Confidence, Revision, Step, Version, Via
@@ -16,6 +16,7 @@ from memtend.history.patches import Row, format_patch
 from memtend.history.scale import Overlap, Scale
 from memtend.history.snapshots import State
 from memtend.history.terms import terms_of
+from memtend.history.traces import NONE, Trace
 from memtend.history.units import digest_of, is_followed, statement_of, text_of, wording_of
 from memtend.i18n import _
 from memtend.lines import hunks
@@ -58,7 +59,7 @@ class Timeline:
         self.archive = archive
         self.store = store
         self.commits = commits
-        self.scale = Scale(archive.index, len(archive.traces))
+        self.scale = Scale(archive.index, archive.traces.size)
         self._rejected = {str(record.data.get("link")) for record in store.ledger.of_type(REJECTED_LINK)}
         self._terms = lru_cache(64)(terms_of)
         self._revisions: dict[int, Revision] = {}
@@ -96,7 +97,7 @@ class Timeline:
         if not is_followed(entry):
             return NONE
         traces, wanted = self.archive.traces, digest_of(entry.source)
-        living = self.archive.living.get(entry.file, {})
+        living = self.archive.living_in(entry.file)
         if entry.file not in self._by_digest:
             # One file at a time: callers go through entries in order.
             by_digest = defaultdict(list)
@@ -105,7 +106,7 @@ class Timeline:
             self._by_digest = {entry.file: by_digest}
         found = self._by_digest[entry.file].get(wanted)
         if not found:
-            twins = self.archive.by_wording.get(wording_of(statement_of(entry.source)), ())
+            twins = self.archive.traces.worded(wording_of(statement_of(entry.source)))
             found = [twin for twin in reversed(twins) if traces[twin].file == entry.file]
         if len(found) == 1:
             return found[0]
@@ -152,7 +153,7 @@ class Timeline:
 
     def _holders(self, entry: Entry) -> list[Link]:
         """For an entry that was cut differently here: the chain of the trace on its first line."""
-        living = self.archive.living.get(entry.file, {}).values()
+        living = self.archive.living_in(entry.file).values()
         above = [number for number in living if self.archive.traces[number].last_line <= entry.line]
         return list(self._follow(above[-1])) if above else []
 

@@ -1,17 +1,21 @@
 """Applying one moment of history to the archive: which traces end, which begin, and which carry on."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from memtend.errors import BadInputError
-from memtend.history.archive import EXCUSED, MOST_TWINS, NONE, Archive, Deletion, Moment, Trace
-from memtend.history.linking import Linker
+from memtend.history.archive import MOST_TWINS, Archive, Deletion, Moment
+from memtend.history.traces import EXCUSED, NONE, Trace
 from memtend.history.units import Cut, Cutter, Placed, Unit, statement_of, wording_of
 from memtend.history.withheld import blanked
+from memtend.store.cached import cached
 from memtend.store.decode import decode
+
+if TYPE_CHECKING:
+    from memtend.history.linking import Linker
 
 
 class How(Enum):
@@ -50,17 +54,25 @@ class Tracer:
         self._archive = archive
         self._read = read
         self._cutter = Cutter()
-        self._linker = Linker(archive)
         self._now = NONE
+
+    @cached
+    def _linker(self) -> "Linker":
+        # Most runs find nothing new, and need not import it.
+        from memtend.history.linking import Linker
+
+        return Linker(self._archive)
 
     def apply(self, moment: Moment, changes: Iterable[Change], operations: frozenset[str]) -> None:
         archive = self._archive
         self._now = len(archive.moments)
         archive.moments.append(moment)
         turnover = Turnover()
+        archive.traces.begin_changes()
         for change in changes:
             self._apply(change, turnover)
         self._linker.link(turnover.born, turnover.ended, turnover.replaced, turnover.revived, operations)
+        archive.traces.end_changes()
 
     def _cut(self, file: str, blob: str) -> Cut | None:
         raw = self._read(blob) if blob else b""
@@ -83,7 +95,7 @@ class Tracer:
         if None in olds and not archive.complete:
             archive.moments[-1] = archive.moments[-1]._replace(boundary=True)
         old = {key: at for cut in olds for key, at in (cut or {}).items()}
-        living = archive.living.get(file, {})
+        living = archive.living_in(file)
         gone = [key for key in living if key not in new]
         fresh = [key for key in new if key not in living]
         if olds and None not in olds:
@@ -113,7 +125,7 @@ class Tracer:
     def _confirm(self, file: str, old: Cut, new: Cut, turnover: Turnover) -> None:
         """A commit takes the credit for what a snapshot saw first."""
         archive = self._archive
-        living = archive.living.get(file, {})
+        living = archive.living_in(file)
         for key in living.keys() & new.keys() - old.keys():
             trace = archive.traces[living[key]]
             if not archive.is_commit(trace.born):
@@ -137,7 +149,7 @@ class Tracer:
         wording = wording_of(statement_of(unit.source))
         return [
             number
-            for number in self._archive.by_wording.get(wording, ())[-MOST_TWINS:]
+            for number in self._archive.traces.worded(wording)[-MOST_TWINS:]
             if traces[number].ended != NONE
             and (traces[number].file, traces[number].digest) == (file, unit.digest)
         ]
@@ -153,8 +165,8 @@ class Tracer:
                 trace.ended, trace.heir = NONE, NONE
                 turnover.revived.append(number)
                 return number
-        file, source = sys.intern(change.file), blanked(unit.source, archive.withheld.get(unit.digest, ()))
-        number = archive.add(
+        file, source = change.file, blanked(unit.source, archive.withheld.get(unit.digest, ()))
+        number = archive.traces.add(
             Trace(file, source, unit.kind, heading, key, unit.digest, wording, self._now, line, line)
         )
         turnover.born.append(number)
@@ -163,14 +175,13 @@ class Tracer:
     def _settle(self, file: str, living: dict[int, int], new: Cut) -> None:
         """Put the living traces in the file's order, and note where each stands now."""
         archive, ordered = self._archive, {}
-        above, blob = [NONE], archive.blobs[file]
+        above, blob, place = [NONE], archive.blobs[file], archive.traces.place
         for key, (unit, line, _heading) in new.items():
             number = living.get(key, NONE)
             above[unit.depth + 1 :] = (number,)
             if number != NONE:
-                trace = archive.traces[number]
-                trace.last_line, trace.last_blob, trace.parent = line, blob, above[unit.depth]
+                place(number, line, blob, above[unit.depth])
                 ordered[key] = number
         is_exact = len(ordered) == len(living) == len(new)
         (archive.mixed.discard if is_exact else archive.mixed.add)(file)
-        archive.living[file] = ordered if is_exact else ordered | living
+        archive.set_living(file, ordered if is_exact else ordered | living)

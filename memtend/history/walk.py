@@ -5,6 +5,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from memtend.errors import BadInputError
@@ -71,12 +72,12 @@ def walk(git: Git, head: str, since: str, other_names: Iterable[str]) -> list[Wa
     options = (*RAW_LOG, "--format=%H %ct %P", "--full-history", "--sparse", "--diff-merges=separate")
     span = (head, *([f"^{since}"] if since else []), "--", *paths)
     # Flushed after each commit, the output would cost two switches of process for each.
-    environment = {"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "0"}
+    read = partial(git.read, GIT_LITERAL_PATHSPECS="0", GIT_FLUSH="0")
     try:
-        return _commits(git.read(*options, "--topo-order", *span, **environment))
+        return _commits(read(*options, "--topo-order", *span))
     except GitError:
         # Unsorted, git prints what it can reach before it gives up.
-        commits = _commits(git.read(*options, *span, ok=(0, _DIED), **environment))
+        commits = _commits(read(*options, *span, ok=(0, _DIED)))
     commits = commits or [WalkedCommit(head, 0, [])]
     while True:
         try:

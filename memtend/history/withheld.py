@@ -28,7 +28,7 @@ def withhold(project: Project, archive: Archive, values: Sequence[str]) -> None:
     pattern = re.compile(
         "|".join(re.escape(value.replace("\r\n", "\n")) for value in values if value) or "(?!)"
     )
-    for digest, source in {trace.digest: trace.source for trace in archive.traces}.items():
+    for digest, source in {trace.digest: trace.source for _number, trace in archive.traces.each()}.items():
         for match in pattern.finditer(source):
             # From the end, because the same text may come with a longer list marker.
             withheld.setdefault(digest, []).append([len(source) - match.start(), len(source) - match.end()])

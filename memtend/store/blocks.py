@@ -1,8 +1,9 @@
 """The block structure of a Markdown text, with character offsets."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, cast
 
 import pyromark
@@ -37,7 +38,7 @@ class Block:
     end: int
     level: int = 0
     fenced: bool = False
-    children: list["Block"] = field(default_factory=list)
+    children: Sequence["Block"] = ()
 
 
 def uniform(text: str) -> str:
@@ -76,7 +77,7 @@ def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
         cause = _("{file} was skipped: it has more than {limit} lines and Markdown signs.")
         remedy = _("Split it into smaller files.")
         raise BadInputError("too_large", cause.format(file=name, limit=MAX_MARKUP), remedy)
-    stack = [Block("Document", 0, len(plain))]
+    stack: list[tuple[Block, list[Block]]] = [(Block("Document", 0, len(plain)), [])]
     leaf_tag = ""
     tight_text: Block | None = None
     for event, span in cast(Iterable[tuple[Any, Any]], _PARSER.events_with_range(skeleton)):
@@ -85,7 +86,7 @@ def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
                 leaf_tag = ""
             continue
         edge, tag, detail = _read_event(event)
-        siblings = stack[-1].children
+        siblings = stack[-1][1]
         if tag not in _BLOCKS and event != "Rule":
             # The text of a tight list item comes with no paragraph around it.
             if tight_text is None:
@@ -97,7 +98,7 @@ def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
             continue
         tight_text = None
         if edge == "End":
-            _close(stack.pop(), plain)
+            _close(*stack.pop(), plain)
             continue
         block = _open(tag or "Rule", span["start"], span["end"], detail, plain)
         if lone_marks:
@@ -106,11 +107,11 @@ def parse_blocks(plain: str, start: int, name: str) -> list[Block]:
         if tag in _LEAVES:
             leaf_tag = tag
         elif tag:
-            stack.append(block)
+            stack.append((block, []))
             if len(stack) > 2 * MAX_NESTING + 1:
                 cause = _("{file} was skipped: it is nested more than {limit} deep.")
                 raise BadInputError("too_deep", cause.format(file=name, limit=MAX_NESTING), _("Flatten it."))
-    return stack[0].children
+    return stack[0][1]
 
 
 def _read_event(event: Any) -> tuple[str, str, Any]:
@@ -130,7 +131,7 @@ def _open(tag: str, start: int, end: int, detail: Any, plain: str) -> Block:
         end -= 1
     if tag == "Heading":
         return _heading(start, end, int(detail["level"][1]), plain)
-    return Block(tag, start, end, 0, tag == "CodeBlock" and detail != "Indented")
+    return Block(sys.intern(tag), start, end, 0, tag == "CodeBlock" and detail != "Indented")
 
 
 def _heading(start: int, end: int, level: int, plain: str) -> Block:
@@ -153,7 +154,8 @@ def _join_mark(block: Block, siblings: list[Block], lone_marks: set[int]) -> Non
         block.start = siblings.pop().start
 
 
-def _close(block: Block, plain: str) -> None:
+def _close(block: Block, children: list[Block], plain: str) -> None:
+    block.children = tuple(children)
     # Inside a quote, an item's range runs on over the next line's ">".
     if block.tag in ("Item", "List") and block.children and plain[block.end - 1] == ">":
         block.end = block.children[-1].end

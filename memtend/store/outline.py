@@ -1,7 +1,7 @@
 """Cutting blocks into entries and parts, and finding where their marks go."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -111,7 +111,7 @@ def _has_text(block: Block) -> bool:
     return first.tag == "Paragraph" or next(_leaves([block]), None) is not None
 
 
-def _leaves(blocks: list[Block]) -> Iterator[Block]:
+def _leaves(blocks: Sequence[Block]) -> Iterator[Block]:
     for block in blocks:
         if block.tag in ("List", "Item", "BlockQuote", "Table"):
             yield from _leaves(block.children)
