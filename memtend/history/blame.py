@@ -103,7 +103,10 @@ class Blamer:
             return FileBlame(None, {}, self._why_not_committed(document.name))
         sources = self._sources(document.name)
         numbers = _git_line_numbers(committed)
-        unchanged = line_map(git_lines(document.text), git_lines(committed.text))
+        lines, as_committed = git_lines(document.text), git_lines(committed.text)
+        unchanged = (
+            {at: at for at in range(len(lines))} if lines == as_committed else line_map(lines, as_committed)
+        )
         found = {line + 1: sources[numbers[old]] for line, old in unchanged.items()}
         return FileBlame(committed, found)
 

@@ -15,10 +15,10 @@ _TEXTS_REMEMBERED = 1200
 class Linker:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._text_of = lru_cache(_TEXTS_REMEMBERED)(lambda first: Text(archive.traces[first].statement))
-        self._text = lru_cache(_TEXTS_REMEMBERED)(
-            lambda number: self._text_of(archive.traces.twins(number)[0])
-        )
+        traces, remembered = archive.traces, lru_cache(_TEXTS_REMEMBERED)
+        # Neither refers to `self`: in a cycle, the texts would stay in memory long after the update.
+        text_of = remembered(lambda first: Text(traces[first].statement))
+        self._text = remembered(lambda number: text_of(traces.twins(number)[0]))
 
     def link(
         self,

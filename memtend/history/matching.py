@@ -261,6 +261,10 @@ class Matching:
                 for number, other in zip(new, old, strict=True):
                     if self._text(number).is_chinese != self._text(other).is_chinese:
                         self._set(number, other, Verdict(0, Confidence.POSSIBLE, "translated"))
+            # What took the place of a vanished text may be a paraphrase that shares no words with it.
+            for number in new if old else ():
+                if self._traces[number].earlier == NONE:
+                    self._traces[number].confidence = Confidence.LIKELY.value
 
     def find_heirs(self, ended: list[int], revived: list[int]) -> None:
         for source, takers in self._takers.items():

@@ -29,7 +29,7 @@ _FILLERS = frozenset(
 PAIR_WEIGHT = 0.55
 
 
-@lru_cache(20_000)
+@lru_cache(12_000)
 def _word_term(word: str) -> int:
     if word in _FILLERS:
         return 0

@@ -19,7 +19,7 @@ from memtend.history.terms import terms_of
 from memtend.history.traces import NONE, Trace
 from memtend.history.units import digest_of, is_followed, statement_of, text_of, wording_of
 from memtend.i18n import _
-from memtend.lines import hunks
+from memtend.lines import Hunk, hunks
 from memtend.store.marks import MARK
 from memtend.store.model import Entry
 from memtend.store.store import Store
@@ -209,6 +209,8 @@ class Timeline:
             found = (
                 Confidence.EXACT if trace.wording == links[0].trace.wording else weakest(found, confidence)
             )
+        if links and links[-1].trace.earlier == NONE:
+            found = weakest(found, Confidence(links[-1].trace.confidence))
         if found is Confidence.LIKELY and not any(
             newer.trace.change in _NEW_WORDS for newer, _older in pairwise(links)
         ):
@@ -244,7 +246,8 @@ def _diff(older: Trace | None, file: str, line: int, source: str) -> str:
     old, new = older.source.split("\n") if older else [], source.replace("\r\n", "\n").split("\n")
     old_line = older.last_line if older else 1
     rows, kept = [], 0
-    for hunk in hunks(old, new):
+    is_replaced = set(old).isdisjoint(new)
+    for hunk in [Hunk(range(len(old)), range(len(new)))] if is_replaced else hunks(old, new):
         shift = hunk.new.start - hunk.old.start
         rows += [Row(" ", old_line + at, line + at + shift, old[at]) for at in range(kept, hunk.old.start)]
         rows += [Row("-", old_line + at, line + hunk.new.start, old[at]) for at in hunk.old]

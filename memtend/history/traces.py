@@ -15,7 +15,7 @@ EXCUSED = -2
 
 _POSITION = struct.Struct("<3i")
 _RECORD = struct.Struct("<3i 4i I3q 5i")
-_MOST_UNPACKED = 5000
+_MOST_UNPACKED = 4096
 _BUCKETS = 1 << 16
 
 
@@ -37,6 +37,7 @@ class Trace:
     earlier: int = NONE
     """The trace that this one was made from."""
     confidence: str = Confidence.EXACT.value
+    """Of the link to `earlier` or, where there is none, that the text was new."""
     change: str = ""
     merged: tuple[int, ...] = ()
     """Other traces that went into it."""

@@ -61,6 +61,13 @@ def test_position_and_templates_are_not_identity(repo, origin, lost, before, aft
     assert list(lost()) == [before]
 
 
+def test_what_may_be_a_paraphrase_is_no_exact_origin(repo, trace):
+    repo.commit("Add", {"MEMORY.md": f"- {RULE}\n"})
+    repo.commit("Add more", {"MEMORY.md": f"- {RULE}\n{OTHERS}"})
+    repo.commit("Paraphrase", {"MEMORY.md": f"- Schema changes go first when we ship\n{OTHERS}"})
+    assert (trace("MEMORY.md:1").confidence, trace("MEMORY.md:2").confidence) == ("likely", "exact")
+
+
 def test_merging_and_splitting(repo, origin, trace, lost):
     one, two = "Back up the orders database nightly", "Rotate the signing keys every quarter"
     first = repo.commit("Add", {"MEMORY.md": f"- {one}\n- {two}\n"})
@@ -218,6 +225,17 @@ def test_basis_and_since_then(repo, trace):
 def chains(project):
     history = project.service(History)
     return [history.chain(entry) for entry in project.store.entries], history.lost()
+
+
+def test_packing_traces_changes_no_answer(folder, monkeypatch):
+    large_store.build(folder.root, 400)
+    project = folder.open()
+    expected = chains(project), project.service(History).rewrites()
+    for cache in project.private.cache.glob("lineage-*"):
+        cache.unlink()
+    monkeypatch.setattr("memtend.history.traces._MOST_UNPACKED", 2)
+    for project in (folder.open(), folder.open()):
+        assert (chains(project), project.service(History).rewrites()) == expected
 
 
 def test_extended_damaged_and_cancelled_caches_give_the_same_answers(folder):
