@@ -31,6 +31,13 @@ _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _NAME = re.compile(
     r"(?<![\w/\\*<{$-])(?:--)?(?P<name>[A-Za-z_]\w*+(?:-\w++)*+)(?![/\\]|(?<=[_-])[*<{])", re.ASCII
 )
+_ASIDE = re.compile(r"(?:（|(?<= )\()(?:`[^`\n]*`|[^()（）`])*+[)）]")
+# Unlike "(removed)" or "(replaced by `b`)", which speak of what stands before them.
+_SELF_CONTAINED = re.compile(
+    r"^.(?:e\.g\.|for (?:example|instance)|such as|formerly|previously|was|replaces|(?:renamed|moved) from"
+    r"|例?如|比如|已?[从由]|原|此前|以前|取代|替代)",
+    re.I,
+)
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|←|—)")
 _TREE_LINE = re.compile(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
 
@@ -55,7 +62,20 @@ class Claim:
 
     @cached_property
     def tense(self) -> Tense:
-        return tense_of(_CODE_SPAN.sub("`…`", self.text) if "`" in self.text else self.text, self.context)
+        text = self.text
+        for aside in reversed(self._other_tenses):
+            text = text[: aside.start] + text[aside.stop :]
+        return tense_of(_CODE_SPAN.sub("`…`", text) if "`" in text else text, self.context)
+
+    @cached_property
+    def _other_tenses(self) -> list[range]:
+        """Brackets that tell of the past or give an example of their own, as in "`a` (replaces `b`)"."""
+        return [
+            range(*aside.span())
+            for aside in _ASIDE.finditer(self.text)
+            if _SELF_CONTAINED.search(aside[0])
+            and tense_of(_CODE_SPAN.sub("`…`", aside[0]), Tense.PRESENT) not in (Tense.PRESENT, Tense.RECORD)
+        ]
 
     @property
     def asserts(self) -> bool:
@@ -63,13 +83,15 @@ class Claim:
         return self.tense in (Tense.PRESENT, Tense.RECORD)
 
     def denies(self, offset: int) -> bool:
-        return is_denied(self.text, offset)
+        return is_denied(self.text, offset) or any(offset in aside for aside in self._other_tenses)
 
     def hinges_on(self, offset: int) -> bool:
         """Whether the sentence is plainly false without what stands at `offset`, which is then no aside."""
+        return not self.is_aside(offset) and not is_dated(self.entry.headings)
+
+    def is_aside(self, offset: int) -> bool:
         before = re.sub(r"`[^`]*`|\]\($", "", self.text[:offset])
-        is_aside = before.count("(") + before.count("（") > before.count(")") + before.count("）")
-        return not is_aside and not is_dated(self.entry.headings)
+        return before.count("(") + before.count("（") > before.count(")") + before.count("）")
 
     def line_of(self, offset: int) -> int:
         return self.entry.document.line_at(self.start + offset)

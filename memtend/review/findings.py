@@ -1,8 +1,10 @@
 """Running the rules, and turning what they flag into findings."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
+from operator import attrgetter
 
 from memtend.git import GitError
 from memtend.review.case import Case
@@ -32,9 +34,15 @@ def find_all(case: Case) -> list[Finding]:
             findings.append(_finding(rule, flag, ids))
         elif _RANKS[flag.level] < _RANKS[findings[place].level]:
             findings[place] = _finding(rule, flag, ids)
-    return sorted(
-        findings, key=lambda found: (_RANKS[found.level], _RANKS[found.kind], found.file, found.line)
-    )
+    return _in_order(findings)
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    """Sorted group by group: one long sort would hold up the interface's thread."""
+    groups: dict[tuple[int, int, str], list[Finding]] = defaultdict(list)
+    for found in findings:
+        groups[_RANKS[found.level], _RANKS[found.kind], found.file].append(found)
+    return [found for key in sorted(groups) for found in sorted(groups[key], key=attrgetter("line"))]
 
 
 def _of_store(case: Case) -> Iterator[_Flagged]:
@@ -74,9 +82,9 @@ def _finding(rule: ClaimRule | StoreRule, flag: Flag, ids: set[str]) -> Finding:
         flag.level,
         file,
         flag.line or (entry.line if entry else 1),
-        flag.message,
+        sys.intern(flag.message),
         sys.intern(flag.evidence),
-        flag.action,
+        sys.intern(flag.action),
         entry,
         flag.other,
         flag.excerpt,

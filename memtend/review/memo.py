@@ -2,10 +2,13 @@
 
 import contextlib
 import functools
+import gzip
 import hashlib
+import io
 import json
 import os
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
@@ -19,7 +22,8 @@ from memtend.review.code.listing import list_files
 from memtend.review.model import Excerpt, Finding, FindingKind, Level
 from memtend.store.store import Store
 
-_FILE = "findings.jsonl"
+_FILE = "findings.jsonl.gz"
+_ROWS_AT_ONCE = 500
 
 
 class Checked(NamedTuple):
@@ -63,25 +67,25 @@ class Memo:
 
     def recall(self) -> Checked | None:
         try:
-            with (self._project.private.cache / _FILE).open("rb") as stream:
+            with gzip.open(self._project.private.cache / _FILE) as stream:
                 head = json.loads(stream.readline())
                 if head["key"] != self._late_key(head["probed"]):
                     return None
-                rows = stream.read()
-            if hashlib.sha256(rows).hexdigest() != head["checksum"]:
-                return None
-            return Checked([self._finding(*json.loads(row)) for row in rows.splitlines()], head["problems"])
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+                return Checked([self._finding(*json.loads(row)) for row in stream], head["problems"])
+        except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, RecursionError):
             return None
 
     def keep(self, checked: Checked, probed: Iterable[str]) -> None:
-        """One line for the key, then one for each finding."""
-        paths = sorted(probed)
+        """One line for the key, then one for each finding. Packing keeps it small, and adds a checksum."""
+        paths, packed = sorted(probed), io.BytesIO()
         with contextlib.suppress(OSError, UnicodeError):
-            rows = b"".join(_line(self._row(found)) for found in checked.findings)
             head = {"key": self._late_key(paths), "probed": paths, "problems": checked.problems}
-            head["checksum"] = hashlib.sha256(rows).hexdigest()
-            write_atomically(self._project.private.ensure_cache() / _FILE, _line(head) + rows)
+            with gzip.open(packed, "wb", compresslevel=1) as stream:
+                stream.write(_line(head))
+                for start in range(0, len(checked.findings), _ROWS_AT_ONCE):
+                    rows = map(self._row, checked.findings[start : start + _ROWS_AT_ONCE])
+                    stream.write(b"".join(map(_line, rows)))
+            write_atomically(self._project.private.ensure_cache() / _FILE, packed.getvalue())
 
     def _row(self, found: Finding) -> list[Any]:
         """No secret is copied into the cache."""
@@ -100,7 +104,7 @@ class Memo:
         self, head: Any, texts: Any, entries: Any, excerpt: Any, replacement: str | None, seal: str
     ) -> Finding:
         name, rule, kind, level, file, line = head
-        message, evidence, action = map(sys.intern, texts)
+        rule, file, seal, message, evidence, action = map(sys.intern, (rule, file, seal, *texts))
         entry, other = (self._store.by_id(entry_id) if entry_id else None for entry_id in entries)
         shown = Excerpt(*excerpt) if excerpt else None
         known = (name, rule, FindingKind(kind), Level(level), file, line, message, evidence, action)

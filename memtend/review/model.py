@@ -23,7 +23,7 @@ class FindingKind(StrEnum):
     LOSS = "loss"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     """The code, log or other entry that a finding rests on."""
 

@@ -45,6 +45,7 @@ def _thing(name: str) -> str:
 
 _OLD, _NEW = _thing("old"), _thing("new")
 _BECOMES = r"(?:改[为成到用]|换[成为]|(?:更名|改名|重命名|替换)为|(?:迁移?|切换|调整|升级)[到至为])"
+_ARROW = re.compile(r"→|->|=>")
 _SWAPS = [
     re.compile(pattern, re.I | re.ASCII)
     for pattern in (
@@ -59,7 +60,7 @@ _SWAPS = [
         rf"[从由](?P<old>[{HAN}]{{2,4}}){_BECOMES}(?P<new>[{HAN}]{{2,4}})",
         rf"用 ?{_NEW} ?[{HAN}]{{0,8}}?[，,（(]? ?"
         rf"(?:不用|不要用|不再用|别用|而非|而不是|取代|替代|代替) ?{_OLD}",
-        rf"{_OLD} ?(?P<arrow>→|->|=>) ?{_NEW}",
+        rf"{_OLD} ?(?P<arrow>{_ARROW.pattern}) ?{_NEW}",
     )
 ]
 _REMOVALS = [
@@ -75,8 +76,10 @@ _REMOVALS = [
 
 
 _REWORKED = re.compile(
-    r"`(?P<name>[^`\s]{4,80})`[^`,，:：;；]{0,16}?"
-    r"(?:改为|改成|改用|换成|替换为|不再|调整为|\b(?:now|no longer|(?:changed|switched) to) )"
+    r"(?:`(?P<name>[^`\s]{4,80})`|(?<![\w`./-])(?P<bare>[A-Za-z][a-z0-9]*+[A-Z_]\w{2,60}+(?:\.[a-z]{1,4})?))"
+    r"(?=[^`,，;；]{0,24}?(?:改为|改成|改用|换成|替换为|不再|调整为|重构为|重写为|迁移到"
+    r"|\b(?:now|no longer|(?:changed|switched) to) )(?P<how>.*))",
+    re.ASCII,
 )
 
 
@@ -140,8 +143,8 @@ class News:
         found: dict[str, list[tuple[Report, str]]] = defaultdict(list)
         for report in self._reports(_REWORKED, logs_only=True):
             for match in _REWORKED.finditer(report.text):
-                name = _bare(match["name"])
-                found[name] = [*found[name][1 - _KEPT_PER_KEY :], (report, report.text[match.end() :])]
+                name = _bare(match["name"] or match["bare"])
+                found[name] = [*found[name][1 - _KEPT_PER_KEY :], (report, match["how"])]
         return dict(found)
 
     @cached_property
@@ -182,6 +185,12 @@ def _swaps_in(report: Report) -> Iterator[Swap]:
         for match in pattern.finditer(text):
             groups = match.groupdict()
             old, new = (_bare(groups.get(f"{name}_quoted") or groups[name]) for name in ("old", "new"))
+            if (
+                "arrow" in groups
+                and len(_ARROW.findall(text, max(0, match.start() - 4), match.end() + 4)) > 1
+            ):
+                # A chain of arrows is a sequence of steps.
+                continue
             if old and new and old.lower() != new.lower() and not {old.lower(), new.lower()} & COMMON_WORDS:
                 yield Swap(old, new, report, "arrow" in groups)
     if _REMOVAL_WORDS.search(text):

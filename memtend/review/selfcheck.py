@@ -66,6 +66,7 @@ class SelfChecker:
         self._twins = twins
         self._missing = Answer(AnswerState.MISSING)
         self._suggested = Answer(AnswerState.SUGGESTED)
+        self._shared: dict[SelfCheck, SelfCheck] = {}
 
     @cached_property
     def _files(self) -> Files:
@@ -76,16 +77,23 @@ class SelfChecker:
         return self._project.git.tracked() if self._project.head() else set()
 
     def quick(self, entry: Entry) -> SelfCheck:
-        """Says whether there is something to suggest, without looking in history for what."""
+        """Says whether each question is answered or there is something to suggest, but not what."""
         has_origin = entry.file in self._tracked or entry.document.is_log
         can_watch = (
             not entry.document.is_log and _NAMES_SOMETHING.search(entry.text) and self._names_a_path(entry)
         )
-        return self._with(
+        check = self._with(
             entry,
             lambda: self._suggested if has_origin else self._missing,
             lambda: self._suggested if can_watch or entry.document.is_log else self._missing,
         )
+        # Without their values, nearly all are alike, and a large store needs only a few objects.
+        answers = (check.source, check.expires, check.location)
+        source, expires, location = (
+            Answer(answer.state) if answer.state is AnswerState.ANSWERED else answer for answer in answers
+        )
+        bare = SelfCheck(source, expires, location, check.last_checked)
+        return self._shared.setdefault(bare, bare)
 
     def full(self, entry: Entry, findings: list[Finding]) -> SelfCheck:
         return self._with(entry, lambda: self._source(entry), lambda: self._expiry(entry, findings))

@@ -103,7 +103,7 @@ class Review:
         return judged.checker.full(judged.store.current(entry), judged.findings or [])
 
     def self_checks(self) -> dict[str, SelfCheck]:
-        """By id, for every entry. It loads no history, so suggestions come without their values."""
+        """By id, for every entry. It loads no history, and answers come without their values."""
         judged = self._current()
         if judged.self_checks is None:
             judged.self_checks = {entry.id: judged.checker.quick(entry) for entry in judged.store.entries}

@@ -56,7 +56,7 @@ _RECORD_HEADING = re.compile(
 _GONE_HEADING = re.compile(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
 _PLANNED_HEADING = re.compile(
     r"\b(?:todo|to do|next steps?|roadmap|planned|future|backlog|proposed|left to build|remaining|pending)\b"
-    r"|待办|计划|规划|下一步|后续|待实现|待完成|今後|次のステップ",
+    r"|待办|待修|待解决|计划|规划|下一步|后续|待实现|待完成|今後|次のステップ",
     re.I,
 )
 # Under a dated heading, these still speak of today.

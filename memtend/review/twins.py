@@ -72,6 +72,14 @@ def _around_rarest(wording: str) -> str:
     return wording[start:] + wording[:start]
 
 
+def _sorted(wordings: list[str], order: Callable[[str], str]) -> list[str]:
+    """In parts: one sort would keep a second copy of every text, and hold up the interface's thread."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    for wording in wordings:
+        parts[order(wording)[0]].append(wording)
+    return [wording for start in sorted(parts) for wording in sorted(parts[start], key=order)]
+
+
 def _similar(by_wording: dict[str, list[Entry]]) -> Iterator[tuple[str, str]]:
     """Sorted by its start, its end or its middle, a text stands close to its rewordings."""
     wordings = [wording for wording in by_wording if len(wording) >= 10 and "\0" not in wording]
@@ -85,7 +93,7 @@ def _similar(by_wording: dict[str, list[Entry]]) -> Iterator[tuple[str, str]]:
         return particulars[wording]
 
     for order in orders:
-        wordings.sort(key=order)
+        wordings = _sorted(wordings, order)
         for distance in range(1, _NEIGHBOURS + 1):
             for one, other in zip(wordings, wordings[distance:], strict=False):
                 if (

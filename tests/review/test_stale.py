@@ -284,7 +284,7 @@ def test_the_cache_is_extended_and_survives_damage_and_rewritten_history(repo, c
         b"[]",
         b'{"version": 1, "roots": "", "commits": [], "removed": [["a", 3, "", ""]]}',
     ):
-        for name in ("removals.json", "findings.jsonl"):
+        for name in ("removals.json", "findings.jsonl.gz"):
             (repo.open().private.cache / name).write_bytes(damage)
         assert check(repo, "stale") == expected
     repo.git("reset", "-q", "--hard", "HEAD~2")
@@ -315,7 +315,7 @@ def test_recalled_findings_are_the_same_until_a_watched_file_changes(repo, check
     project = repo.open()
     first = project.service(Review).findings()
     assert Review(project).findings() == first
-    (project.private.cache / "findings.jsonl").write_text('{"key": 1}')
+    (project.private.cache / "findings.jsonl.gz").write_text('{"key": 1}')
     assert Review(project).findings() == first
     repo.write("out/mode", "auto")
     assert [finding["rule"] for finding in check(repo)] == ["expired", "value-differs"]

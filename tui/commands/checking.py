@@ -16,7 +16,7 @@ from memtend.review.model import Finding, Level
 from memtend.review.service import Review
 from memtend.store.budgets import UNITS
 from memtend.text import one_line, shorten
-from tui.commands.frame import Session, command, part_option
+from tui.commands.frame import Session, command, json_text, part_option
 
 if TYPE_CHECKING:
     from memtend.review.health import Health
@@ -25,6 +25,7 @@ Mask = Callable[[str], str]
 
 _LEVELS = {Level.ERROR: N_("error"), Level.WARNING: N_("warning"), Level.NOTE: N_("note")}
 _ANNOTATIONS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}
+_JSON_ROWS = 500
 _REPORT_ROWS = 10
 _TREND_POINTS = 8
 
@@ -51,8 +52,7 @@ def check(session: Session, report: bool, style: str | None, level: str) -> int:
     findings = [found for found in project.service(Review).findings() if found.level in shown]
     state = _health(project) if report else None
     if session.json:
-        payload = {"findings": [_finding_json(found, mask) for found in findings]}
-        session.print_json({**payload, "report": _report_json(state, mask)} if state else payload)
+        _print_json(findings, {"report": _report_json(state, mask)} if state else {}, mask)
     elif state:
         session.print("\n".join(_report(state, mask)))
     else:
@@ -77,6 +77,16 @@ def _health(project: Project) -> "Health":
     from memtend.review.health import health
 
     return health(project)
+
+
+def _print_json(findings: list[Finding], rest: dict[str, Any], mask: Mask) -> None:
+    """In parts: as one text, the findings of a large store take more memory than the store."""
+    opening, closing = json_text({"findings": [], **rest}).split("[]", 1)
+    click.echo(f"{opening}[", nl=False)
+    for start in range(0, len(findings), _JSON_ROWS):
+        part = json_text({"findings": [_finding_json(f, mask) for f in findings[start : start + _JSON_ROWS]]})
+        click.echo((", " if start else "") + part[len(opening) + 1 : -len("]}")], nl=False)
+    click.echo(f"]{closing}")
 
 
 def _finding_json(finding: Finding, mask: Mask) -> dict[str, Any]:

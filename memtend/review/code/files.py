@@ -67,6 +67,7 @@ class Files:
         self._allows = functools.cache(lambda path: project.scope.allows(Path(path)))
         self.is_ignored = functools.cache(self._is_ignored)
         self.holds = functools.cache(self._holds)
+        self.settings = functools.cache(self._settings)
 
     @cached_property
     def _listed(self) -> list[str]:
@@ -97,6 +98,18 @@ class Files:
     def stems(self) -> set[str]:
         """The names of the code files without their suffixes, which name modules and components."""
         return {path.rpartition("/")[2].partition(".")[0] for path in self.code}
+
+    @cached_property
+    def source_suffixes(self) -> frozenset[str]:
+        """Of the languages that the project is written in."""
+        return kinds.SOURCE_SUFFIXES.intersection(map(kinds.suffix_of, self.code))
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """Each name that the sources define, with the first file that does. Tests are left out."""
+        sources = (path for path in reversed(self.code) if kinds.suffix_of(path) in kinds.SOURCE_SUFFIXES)
+        own = (path for path in sources if not kinds.is_test(path))
+        return {name: path for path in own for name in syntax.definitions_in(self.text(path))}
 
     def on_disk(self, path: str) -> bool:
         """Also true of ignored files. A path that leads out of the project is not followed."""
@@ -150,6 +163,20 @@ class Files:
     def _holds(self, text: str) -> bool:
         """Whether any code has a text, also as a part of a word."""
         return any(text in self.text(path) for path in self.code)
+
+    def _settings(self, path: str) -> dict[str, set[str]]:
+        """The plain values that a file gives to each name."""
+        values = defaultdict(set)
+        for name, value in syntax.settings_in(self.text(path)):
+            values[name].add(value)
+        return dict(values)
+
+    def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Spot]]:
+        """In all code but tests and comments."""
+        for path in self.code:
+            for match in () if kinds.is_test(path) else pattern.finditer(self.text(path)):
+                if not syntax.is_comment((spot := self.spot(path, match.start())).text):
+                    yield match, spot
 
     def excerpt(self, spot: Spot) -> Excerpt:
         first = max(1, spot.line - _CONTEXT_LINES)

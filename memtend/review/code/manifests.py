@@ -18,6 +18,7 @@ _JSON = rf'"(?P<name>[@\w./-]+)"\s*:\s*"(?:{_VERSION}[^"\n]*|\*|latest|workspace
 _URL = rf"(?:npm:|jsr:|deno\.land/(?:x/)?|esm\.sh/)(?P<name>@?[\w./-]+?)@{_VERSION}"
 _REQUIREMENT = rf"(?P<name>[A-Za-z][\w.-]*)(?:\[[\w, -]*\])?(?: ?\(?(?=[~<>=!]=|[<>]){_VERSION})?"
 _TOML = rf'^(?P<name>[\w-]+) *= *(?:\{{[^}}\n]*?version *= *)?"{_VERSION}[^"\n]*"'
+_SERVICES = "postgres|mysql|mariadb|mongo|redis|nginx|elasticsearch|rabbitmq|neo4j|kafka"
 _FORMATS = [
     (re.compile(rf"(?:^|/)(?:{file})$", re.I), [re.compile(pattern, re.M) for pattern in patterns])
     for file, patterns in {
@@ -46,10 +47,14 @@ _FORMATS = [
         r"gemfile": [rf"^\s*gem [\"'](?P<name>[\w-]+)[\"'](?:, [\"']{_VERSION})?"],
         r"pubspec\.yaml": [rf"^  (?P<name>\w+): [\"']?{_VERSION}"],
         r"[^/]+\.csproj": [rf'PackageReference Include="(?P<name>[\w.]+)"(?: Version="{_VERSION})?'],
+        r"(?:docker-)?compose[^/]*\.ya?ml": [
+            rf"image: [\"']?(?:[\w.-]+/)*(?P<name>{_SERVICES})(?::(?P<version>\d[\d.]*))?(?![\w/-]*:)"
+        ],
         r"\.github/workflows/[^/]+": [r"uses: [\w-]+/(?P<name>[\w.-]+)@(?P<version>)"],
     }.items()
 ]
 _ALIASES = {
+    "postgres": "postgresql",
     "requires-python": "python",
     "rust-version": "rust",
     "spring-boot-starter-parent": "spring-boot",

@@ -35,8 +35,8 @@ _SETTING = re.compile(
     r"(?<![\w.-])(?:[\w.]*\.)?([A-Za-z_][\w-]{2,60}+)[\"']?"
     r"(?:: [\w\[\]|&' ]{1,30}(?= =)| (?:u?int\d*|string|float64)(?= =))? *+(?::?=|:) *+"
     r"(?:[^\n,;]{0,60}(?:\|\||\?\?| or|env\w*(?:\.get)?\([^,\n]*,|\(default=) ?)?"
-    r"(?:(\d[\d_]*+(?:\.\d+)*+)|[\"']([\w./:@-]{2,60})[\"']|([a-z][a-z-]*-?\d[\w.:-]*+$))"
-    r"(?=[ \t]*+(?:[,;)}]|#|//|$))",
+    r"(?:(\d[\d_]*+(?:\.\d+)*+)[LfF]?|[\"']([\w./:@-]{2,60})[\"']|([a-z][a-z-]*-?\d[\w.:-]*+$))"
+    r"(?=[ \t]*+(?:[,;)}*]|#|//|$))",
     re.M,
 )
 _TOOL = re.compile(
@@ -85,6 +85,13 @@ def count_tests(text: str) -> int:
 def count_tools(text: str) -> int:
     """The tools that an MCP server registers."""
     return len(_TOOL.findall(text)) if "ool" in text else 0
+
+
+def remark_on(text: str, line: int) -> str:
+    """The comment at the end of a line, or else the one just above it."""
+    *above, own = text.split("\n", line)[max(0, line - 2) : line]
+    trailing = re.search(r"\s(?:#|//|/\*)(.*)", own)
+    return trailing[1] if trailing else "".join(filter(is_comment, above))
 
 
 def is_comment(line: str) -> bool:

@@ -1,8 +1,7 @@
 """Two files give the same thing different values."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memtend.i18n import _
 from memtend.review.case import Case, scope_of
@@ -28,12 +27,8 @@ _MOST_VALUES = 3
 
 
 def find(case: Case) -> Iterator[Flag]:
-    by_subject: dict[tuple[str, str], list[tuple[Entry, str]]] = defaultdict(list)
-    for entry in case.curated:
-        for subject, value in _readings(entry):
-            by_subject[scope_of(entry), subject].append((entry, value))
     seen = set()
-    for statements in by_subject.values():
+    for statements in _by_subject(case.curated):
         # Many values, or several in one file, make a list of like things rather than a disagreement.
         files = {entry.file for entry, _value in statements}
         in_state = all(folder_column(entry.document) is Column.STATE for entry, _value in statements[:2])
@@ -53,6 +48,21 @@ def find(case: Case) -> Iterator[Flag]:
                 seen.add(entry)
                 is_newer = case.is_later(entry, other_value, first, value)
                 yield _flag(first, entry) if is_newer else _flag(entry, first)
+
+
+def _by_subject(entries: list[Entry]) -> Iterable[list[tuple[Entry, str]]]:
+    """Of the subjects that come up twice or more. Most do not, and of those only a hash is kept."""
+    first: dict[int, Entry] = {}
+    repeated: dict[tuple[str, str], list[tuple[Entry, str]]] = {}
+    for entry in entries:
+        for subject, value in _readings(entry):
+            key = (scope_of(entry), subject)
+            if (earlier := first.setdefault(hash(key), entry)) is entry:
+                continue
+            if key not in repeated:
+                repeated[key] = [(earlier, said) for about, said in _readings(earlier) if about == subject]
+            repeated[key].append((entry, value))
+    return repeated.values()
 
 
 def _readings(entry: Entry) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ from memtend.review.claims import Claim
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.news import CHANGE, Report, Swap
+from memtend.review.quantities import words_of_name
 from memtend.review.rule import ClaimRule, Flag, claim_flag, quote
 from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
@@ -20,6 +21,7 @@ from memtend.text import one_line
 _THING = re.compile(r"[\w@][\w./@-]*\w", re.ASCII)
 _VALUE = re.compile(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
 _PREFERENCE = re.compile(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
+_RENAME = re.compile(r"\brenam|\bmoved\b|更名|改名|重命名|迁移?[到至]", re.I)
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
@@ -56,9 +58,7 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
         enough = 1 if len(thing) > 3 else 2
         return bool(is_alike) and shared >= max(enough, len(subject) / 3)
     if _is_name(thing):
-        is_news = swap.report.entry.document.is_log or CHANGE.search(swap.report.text)
-        is_rename = fuzz.ratio(thing, swap.new) >= 60 or (is_news and _is_name(swap.new))
-        if swap.arrow and not is_rename:
+        if swap.new and not _replaces_name(case, thing, swap, subject):
             return False
         # Where the code can tell, it has the last word: the change may have been a local one.
         if living(case.files, claim, thing) or case.files.on_disk(thing) or thing in case.files.stems:
@@ -74,6 +74,21 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
     if fact and fact.value == thing:
         return shared * 2 >= len(subject) > 0
     return bool(_PREFERENCE.search(claim.text[:offset])) and (len(subject) <= 5 or shared * 2 >= len(subject))
+
+
+def _replaces_name(case: Case, name: str, swap: Swap, subject: set[str]) -> bool:
+    """Most logs that put one name for another tell of an edit to some code, which changes no rule or fact."""
+    if not _THING.fullmatch(swap.new) or (swap.new[0].isdigit() and not name[0].isdigit()):
+        # A value or an expression: the thing was set or called, and keeps its name.
+        return False
+    is_alike = fuzz.ratio(name, swap.new) >= 60 or words_of_name(name) & words_of_name(swap.new)
+    if is_alike or _RENAME.search(swap.report.text):
+        return True
+    if _is_name(swap.new) and any(case.files.find(swap.new)):
+        return True
+    shared = (subject & swap.report.words) - words_of(swap.new)
+    is_told = not swap.arrow or CHANGE.search(swap.report.text)
+    return bool(is_told) and len(shared) >= min(2, len(subject)) and len(shared) * 4 >= len(subject)
 
 
 def _is_name(thing: str) -> bool:

@@ -20,10 +20,12 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     for mention in claim.names:
         name = mention.text
         defined = case.past.removal("definition", name)
-        removal = defined or (case.past.removal("name", name) if mention.quoted else None)
+        removal = defined or case.past.removal("name", name)
         if not removal or not claim.asserts or claim.denies(mention.offset) or not _is_code(claim, mention):
             continue
         if (not defined and not _was_ours(name, removal)) or _lives(case, name, was_defined=bool(defined)):
+            continue
+        if not defined and not mention.quoted and not _was_code_then(case, claim, mention, removal):
             continue
         successor = removal.successor if removal.successor and _lives(case, removal.successor) else ""
         if successor and successor in claim.entry.text:
@@ -66,6 +68,18 @@ def _was_ours(name: str, removal: Removal) -> bool:
     """A name that was only used may belong to a library or tool, of which the entry can still be right."""
     is_source = kinds.suffix_of(removal.path) in kinds.SOURCE_SUFFIXES | {"css", "scss", "html", "sql"}
     return not kinds.is_test(removal.path) and (is_source or name.isupper())
+
+
+def _was_code_then(case: Case, claim: Claim, mention: Mention, removal: Removal) -> bool:
+    """Without backticks, a word such as `GitHub` is a name only if the code had it when the entry came."""
+    name = mention.text
+    is_spelt_as_code = "_" in name or name[0].islower() or len(re.findall("[A-Z][a-z]{3}", name)) > 1
+    return (
+        is_spelt_as_code
+        and not claim.is_aside(mention.offset)
+        and not case.was_stated_after(claim.entry, name, removal.time)
+        and not case.files.holds(name.lower())
+    )
 
 
 def _lives(case: Case, name: str, *, was_defined: bool = False) -> bool:

@@ -4,6 +4,8 @@ import bisect
 import re
 from collections.abc import Iterator
 
+from rapidfuzz import fuzz, process
+
 from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim, Mention
@@ -15,30 +17,54 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import named_files
 from memtend.store.model import Entry
 
-_LEADING_NAME = re.compile(r"[*| ]*`([A-Za-z_]\w+)(?:\([^`]*\))?`")
+_LEADING_NAME = re.compile(r"[*| ]*(?:`|\*\*)([A-Za-z_]\w+)(?:[(=][^`]*)?(?:`|(?<=[A-Z])\*\*)")
 _PATTERN = re.compile(r"xxx|^(?:my|foo|some|your)[A-Z_]|case$|name$|-", re.I)
+# The settings of common tools, which work without the code naming them.
+_FOREIGN = re.compile(
+    r"(?:NODE|NPM|PYTHON|PIP|UV|RUST|CARGO|C?GO|JAVA|ANDROID|GIT|GITHUB|GH|DOCKER|COMPOSE|AWS|XDG|LC|LD|CUDA|HF"
+    r"|CLAUDE|HTTPS?|NO|ALL)_"
+)
 _NEIGHBOURS = 3
+_ALIKE = 86
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
-    spans = {span[1].partition("(")[0] for span in claim.code_spans}
-    for mention in claim.names if spans else ():
+    if not case.files.source_suffixes:
+        return
+    spans = {re.split("[(=]", span[1])[0] for span in claim.code_spans}
+    for mention in claim.names:
         name = mention.text
-        if name not in spans or name.isupper() or not DISTINCTIVE.fullmatch(name) or _PATTERN.search(name):
+        is_marked = name in spans or (f"**{name}**" in claim.text and name.isupper())
+        if not is_marked or not DISTINCTIVE.fullmatch(name) or _PATTERN.search(name) or _FOREIGN.match(name):
             continue
         if claim.tense is not Tense.PRESENT or claim.denies(mention.offset):
             continue
-        home = _home(case, claim)
-        if not (home or _leads(claim.entry) == name) or (home and name in case.files.text(home)):
-            continue
         if _exists(case, name) or case.past.removal("name", name):
             continue
-        if home:
-            yield _flag(claim, mention, _("It is not in {path}, nor in any other code.").format(path=home))
-        elif len(known := _known_neighbours(case, claim.entry)) > 1:
-            yield _flag(
-                claim, mention, _("The code has those beside it: {names}.").format(names=", ".join(known))
-            )
+        if evidence := _why_ours(case, claim, name):
+            yield _flag(claim, mention, evidence)
+
+
+def _why_ours(case: Case, claim: Claim, name: str) -> str:
+    """Evidence that the name is meant as the project's own, and is not a library's or a tool's."""
+    if not name.isupper() and (home := _home(case, claim)):
+        return _("It is not in {path}, nor in any other code.").format(path=home)
+    defined = case.files.definitions
+    known = _known_neighbours(case, claim.entry) if _leads(claim.entry) == name else []
+    if len(known) < 2:
+        known = sorted({other.text for other in claim.names if other.quoted and other.text in defined})
+        known = [other for other in known if _style(other) == _style(name)]
+    if len(known) > 1:
+        return _("The code has those beside it: {names}.").format(names=", ".join(known))
+    for other, score, _index in process.extract(name, defined.keys(), scorer=fuzz.ratio, score_cutoff=75):
+        is_alike = score >= _ALIKE or (other in name and DISTINCTIVE.fullmatch(other))
+        if is_alike and _style(other) == _style(name) and other not in claim.entry.text:
+            return _("{path} has: {tasks}.").format(path=defined[other], tasks=other)
+    return ""
+
+
+def _style(name: str) -> tuple[bool, bool, bool]:
+    return name.isupper(), name[0].isupper(), "_" in name.strip("_")
 
 
 def _exists(case: Case, name: str) -> bool:

@@ -8,6 +8,7 @@ from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds
+from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 from memtend.review.tense import Tense
@@ -15,8 +16,8 @@ from memtend.review.whereabouts import Departure, departure, is_present, living,
 from memtend.store.layouts import classify
 
 _PLACEHOLDER = re.compile(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
-
-
+_PRODUCT = re.compile(r"[A-Z]\w*\.js|(?:node|next|vue|three|chart|pdf)\.js|(?:coverage|discord)\.py")
+_BEFORE_LISTED = re.compile(r"[\s│|]*[├└][─-]+\s*|\s*(?:(?:python3?|node|bash|sh|tsx|uv run|go run) )+|\s*")
 _TO_WRITE = re.compile(
     r"\b(?:creat|add|writ|generat|output|sav|new)\w*|创建|新建|新增|生成|输出|写入|保存", re.I
 )
@@ -95,7 +96,8 @@ def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Fla
             evidence += " " + _("There is now {path}.").format(path=successor)
     is_older = removal and case.was_stated_after(claim.entry, posixpath.basename(tail), removal.time)
     # A bare name that was gone before the entry came, such as `main.rs`, may mean any file of that name.
-    doubt = Level.NOTE if is_older and "/" not in mention.text else Level.WARNING
+    is_common = "/" not in mention.text and not DISTINCTIVE.fullmatch(tail.partition(".")[0])
+    doubt = Level.NOTE if is_older and is_common else Level.WARNING
     is_proved = (
         removal is not None
         and claim.hinges_on(mention.offset)
@@ -117,22 +119,32 @@ def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Fla
 
 def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
     """Whether a path that git never knew names a source file in one of the project's folders."""
-    folder, _slash, name = tail_of(mention.text).rpartition("/")
+    files, tail = case.files, tail_of(mention.text)
+    folder, _slash, name = tail.rpartition("/")
+    if claim.tense is not Tense.PRESENT or mention.text.startswith(("/", "..", "@")):
+        return False
+    is_source = kinds.suffix_of(name) in files.source_suffixes and not name.startswith((".", "_", "-"))
+    if folder:
+        is_document = name.endswith(".md") and not classify(tail)
+        is_placed = bool(files.paths.ending_in(folder)) or folder.rpartition("/")[0] in files.paths.folders
+        # Elsewhere, a folder that git never knew is mostly made at run time.
+        is_package = mention.text[-1] == "/" and any(path.startswith(f"{folder}/") for path in files.code)
+        is_meant = is_placed and (is_source or (mention.quoted and (is_document or is_package)))
+    else:
+        is_meant = is_source and (mention.quoted or bool(claim.folder)) and not _PRODUCT.fullmatch(name)
     return (
-        claim.tense is Tense.PRESENT
-        and mention.quoted
-        and not claim.fenced
-        and not mention.text.startswith(("/", ".."))
-        and (folder in case.files.paths.folders or folder.rpartition("/")[0] in case.files.paths.folders)
-        and (
-            kinds.suffix_of(name) in kinds.SOURCE_SUFFIXES
-            or (name.endswith(".md") and not classify(f"{folder}/{name}"))
-        )
+        is_meant
+        and (not claim.fenced or _is_listing(claim, mention))
         and not _TO_WRITE.search(claim.text)
         and not _PLACEHOLDER.search(mention.text)
-        and not case.files.is_ignored(f"{folder}/{name}")
-        and not any(case.files.find(f"{folder}/{name}"))
+        and not files.is_ignored(tail)
+        and not files.holds(tail)
     )
+
+
+def _is_listing(claim: Claim, mention: Mention) -> bool:
+    """Whether a line of a fence draws a tree or runs a file, unlike sample code."""
+    return _BEFORE_LISTED.fullmatch(claim.text, 0, mention.offset) is not None
 
 
 def _never_tracked(case: Case, claim: Claim, mention: Mention) -> Flag:

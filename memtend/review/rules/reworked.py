@@ -13,11 +13,12 @@ from memtend.text import one_line
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
-    for span in claim.code_spans:
-        name = span[1].removesuffix("()")
+    named = {mention.text: mention.offset for mention in claim.names} if case.news.reworkings else {}
+    named |= {span[1].removesuffix("()"): span.start(1) for span in claim.code_spans}
+    for name, offset in named.items():
         for report, how in reversed(case.news.reworkings.get(name, [])):
             is_ambiguous = len(case.files.paths.ending_in(name)) > 1
-            if claim.tense is not Tense.PRESENT or claim.denies(span.start(1)) or is_ambiguous:
+            if claim.tense is not Tense.PRESENT or claim.denies(offset) or is_ambiguous:
                 return
             new, ours = words_of(how), words_of(claim.entry.text)
             if not new or len(new & ours) * 2 >= len(new):
@@ -29,8 +30,8 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             if is_later and shared:
                 yield claim_flag(
                     claim,
-                    span.start(),
-                    Level.WARNING if len(shared) > 1 else Level.NOTE,
+                    offset,
+                    Level.WARNING if len(shared) > (1 if claim.is_quoted(offset) else 3) else Level.NOTE,
                     _("A later log says that {name} works otherwise now.").format(name=name),
                     f"{report.entry.file}:{report.line}: {one_line(report.text).lstrip('-* ')}",
                     old=name,

@@ -21,16 +21,27 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     for match in _ROUTE.finditer(claim.text) if "/" in claim.text else ():
         shape = route_shape(match[1])
         removal = _removal(case, shape)
-        if removal and claim.asserts and not claim.denies(match.start()) and not _is_served(case, shape):
-            yield claim_flag(
-                claim,
-                match.start(1),
-                Level.WARNING,
-                _("The route {route} is no longer in the code.").format(route=match[1]),
-                _("{commit} removed it from {path}.").format(commit=cite(removal), path=removal.path),
-                old=match[1],
-                key=removal.commit,
-            )
+        if not claim.asserts or claim.denies(match.start()):
+            continue
+        if removal and not _is_served(case, shape):
+            message = _("The route {route} is no longer in the code.").format(route=match[1])
+            evidence = _("{commit} removed it from {path}.").format(commit=cite(removal), path=removal.path)
+        elif not removal and (beside := _siblings_of_unknown(case, shape)):
+            message = _("{name} is not in the code.").format(name=match[1])
+            evidence = _("The code has those beside it: {names}.").format(names=", ".join(beside[:4]))
+        else:
+            continue
+        key = removal.commit if removal else ""
+        yield claim_flag(claim, match.start(1), Level.WARNING, message, evidence, old=match[1], key=key)
+
+
+def _siblings_of_unknown(case: Case, shape: str) -> list[str]:
+    """If no code spells the end of a route, the routes that are served under the same start."""
+    start, _slash, last = shape.rstrip("/*").rpartition("/")
+    if not start or case.files.holds(f"/{last}") or case.files.holds(f'"{last}"') or _is_served(case, shape):
+        return []
+    served = {route for routes in case.files.routes.values() for route in routes}
+    return sorted(route for route in served if route.startswith(f"{start}/"))
 
 
 def _tails(shape: str) -> list[str]:

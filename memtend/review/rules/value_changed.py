@@ -9,19 +9,16 @@ from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import syntax
+from memtend.review.code.files import Spot
 from memtend.review.code.past import Past, Removal
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
+from memtend.review.quantities import Value, values_in, words_in_english, words_of_name
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 from memtend.review.whereabouts import named_files
-from memtend.review.words import whole, words_of
+from memtend.review.words import words_of
 
-_VALUE = re.compile(
-    r"(?<![\w./:@-])(?:(\d+(?:\.\d+)*)(?:(?:ms|s|px|[KMG]B)\b|(?![\w./-]\w|\w))|([\w@][\w./:@-]*\w))",
-    re.ASCII,
-)
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[_-]")
-_SAYS_LITTLE = words_of("default max min num count value size ms seconds sec const")
+_SAYS_LITTLE = words_of("default max min num count value size ms seconds sec minutes days mb const")
 _MOST_PER_VALUE = 50
 
 
@@ -37,60 +34,62 @@ def _by_old_value(past: Past) -> dict[str, list[tuple[str, Removal]]]:
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
     changes = _by_old_value(case.past)
-    for match in _VALUE.finditer(claim.text) if changes else ():
-        value = match[1] or match[2]
-        if value not in changes or not claim.asserts or claim.denies(match.start()):
-            continue
-        for name, removal in changes[value]:
-            if not _is_about(case, claim, match, name, removal):
-                continue
-            current = {now for key, now in syntax.settings_in(case.files.text(removal.path)) if key == name}
-            now = removal.successor if removal.successor in current else min(current, default="")
-            if not now or value in current or whole(now).search(claim.entry.text):
-                continue
-            spots = (
-                spot for spot in case.files.find(name, [removal.path]) if now in spot.text.replace("_", "")
-            )
-            spot = next(spots, None)
-            evidence = _("{commit} changed it in {path}.").format(commit=cite(removal), path=removal.path)
-            yield claim_flag(
-                claim,
-                match.start(),
-                Level.WARNING,
-                _("{name} is {now} in the code, not {stated}.").format(name=name, now=now, stated=value),
-                f"{evidence} {spot or ''}".strip(),
-                old=value,
-                new=now,
-                excerpt=case.files.excerpt(spot) if spot else None,
-            )
-            break
+    for value in values_in(claim.text) if changes else ():
+        candidates = [(old, *change) for old in value.spellings for change in changes.get(old, ())]
+        if candidates and claim.asserts and not claim.denies(value.offset):
+            flags = (_judge(case, claim, value, *candidate) for candidate in candidates)
+            yield from filter(None, [next(filter(None, flags), None)])
 
 
-def _is_about(case: Case, claim: Claim, match: re.Match[str], name: str, removal: Removal) -> bool:
+def _judge(case: Case, claim: Claim, value: Value, old: str, name: str, removal: Removal) -> Flag | None:
+    current = case.files.settings(removal.path).get(name, set())
+    now = removal.successor if removal.successor in current else min(current, default="")
+    if not now or current.intersection(value.spellings):
+        return None
+    spots = case.files.find(name, [removal.path])
+    spot = next((spot for spot in spots if now in spot.text.replace("_", "")), None)
+    if not _is_about(case, claim, value, name, removal, spot):
+        return None
+    if any(now in other.spellings for other in values_in(claim.entry.text)):
+        return None
+    evidence = _("{commit} changed it in {path}.").format(commit=cite(removal), path=removal.path)
+    return claim_flag(
+        claim,
+        value.offset,
+        Level.WARNING,
+        _("{name} is {now} in the code, not {stated}.").format(name=name, now=now, stated=old),
+        f"{evidence} {spot or ''}".strip(),
+        old=value.text,
+        # A value in another unit cannot simply be put in its place.
+        new=now if old == value.spellings[0] else "",
+        key=now,
+        excerpt=case.files.excerpt(spot) if spot else None,
+    )
+
+
+def _is_about(case: Case, claim: Claim, value: Value, name: str, removal: Removal, spot: Spot | None) -> bool:
     """The plainer the value, the more the sentence must have in common with the setting."""
-    value = match[1] or match[2]
-    nearby = claim.text[max(0, match.start() - 60) : match.end() + 40]
+    text = value.text
+    nearby = claim.text[max(0, value.offset - 60) : value.offset + len(text) + 40]
     if DISTINCTIVE.fullmatch(name) and name in nearby:
         return True
-    if match[2] and len(value) > 4 and re.search(r"\d|[-_]", value) and "/" not in value.replace("://", ""):
-        return not any(not syntax.is_comment(spot.text) for spot in case.files.find(value))
-    parts = words_of(_HUMP.sub(" ", name))
-    telling, shared = parts - _SAYS_LITTLE, parts & words_of(nearby)
-    if (
-        not telling
-        or not telling <= shared
-        or (match[2] and not (claim.is_quoted(match.start()) and value not in name))
-    ):
-        return False
-    if case.was_stated_after(claim.entry, value, removal.time):
-        return False
-    is_constant = name.isupper() and len(value) > 1
-    return (
-        is_constant
-        or len(shared) > 1
-        or len(match[1] or "") > 3
-        or removal.path in named_files(case.files, claim)
-    )
+    if not value.is_number:
+        if len(text) > 4 and re.search(r"\d|[-_]", text) and "/" not in text.replace("://", ""):
+            return all(syntax.is_comment(found.text) for found in case.files.find(text))
+        if not claim.is_quoted(value.offset) or text in name:
+            return False
+    parts, said = words_of_name(name), words_in_english(nearby)
+    telling, shared = parts - _SAYS_LITTLE, parts & said
+    is_plain = len(text) < 3 and not value.has_unit
+    if telling and telling <= shared:
+        is_constant = name.isupper() and len(text) > 1
+        is_about = is_constant or len(shared) > 1 or (value.is_number and not is_plain)
+        is_about = is_about or removal.path in named_files(case.files, claim)
+    else:
+        remark = syntax.remark_on(case.files.text(spot.path), spot.line) if spot else ""
+        common = len(telling & shared) + len(words_of(remark) & said - telling - _SAYS_LITTLE)
+        is_about = value.is_number and common >= (3 if is_plain else 2)
+    return is_about and not case.was_stated_after(claim.entry, text, removal.time)
 
 
 RULE = ClaimRule("value-changed", find)

@@ -37,6 +37,8 @@ _OWN_VERSION = re.compile(
 _COUNTED = re.compile(
     r" +(?:tests?|files?|times|workers?|threads?|errors?|warnings?|passed|[km]?b|m?s)\b", re.I
 )
+# The version of a format or a protocol, after which a package is named.
+_A_FORMAT = re.compile(r"\b(?:uuid|oauth|openapi|swagger|http|tls)\W{1,3}v?\d(?:\.\d)?$", re.I)
 
 _Declared = list[tuple[str, Dependency]]
 
@@ -74,7 +76,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     ):
         yield _flag(case, claim, own.start(1), _("The project"), own[1], at_root[0])
     for match in (*_STATED.finditer(claim.text), *_DESCRIBED.finditer(claim.text)):
-        if _COUNTED.match(claim.text, match.end()):
+        if _COUNTED.match(claim.text, match.end()) or _A_FORMAT.search(match[0]):
             continue
         name, found = _look_up(declared, match["name"])
         nearby = [pair for pair in found if pair[0].startswith(scope_of(claim.entry))] or found

@@ -1,0 +1,49 @@
+"""A later commit's subject says that something was removed or replaced, and the code has no word of it."""
+
+import functools
+from collections.abc import Iterator
+
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.claims import Claim
+from memtend.review.code.files import Files
+from memtend.review.code.subjects import telling_words
+from memtend.review.model import Level
+from memtend.review.rule import ClaimRule, Flag, claim_flag
+from memtend.review.tense import Tense
+from memtend.review.words import words_of
+
+
+@functools.lru_cache(maxsize=1000)
+def _is_in_code(files: Files, word: str) -> bool:
+    return any(word in path.lower() or word in files.text(path).lower() for path in files.code)
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    if not case.files.source_suffixes or not case.subjects.turns or claim.fenced:
+        return
+    words = words_of(claim.text)
+    for turn in case.subjects.turns_from(words):
+        new = telling_words(turn.new) - telling_words(turn.old)
+        if claim.tense is not Tense.PRESENT or (new and new <= words_of(claim.entry.text)):
+            continue
+        for word in sorted(telling_words(turn.old) & words):
+            offset = claim.text.lower().find(word)
+            if offset < 0 or claim.denies(offset) or _is_in_code(case.files, word):
+                continue
+            written = claim.text[offset : offset + len(word)]
+            since = case.stated_since(claim.entry, written)
+            if since and since.date and since.date.timestamp() < turn.subject.time:
+                yield claim_flag(
+                    claim,
+                    offset,
+                    Level.WARNING,
+                    _("{name} is no longer in the code.").format(name=turn.old),
+                    f"{turn.subject.commit[:10]}: {turn.subject.text}",
+                    old=written,
+                    key=turn.subject.commit,
+                )
+                return
+
+
+RULE = ClaimRule("given-up", find)

@@ -1,0 +1,82 @@
+"""The entry quotes code or gives a number that a file held when it was written, and holds no more."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+from memtend.git import Git
+from memtend.i18n import _
+from memtend.review.case import Case
+from memtend.review.claims import Claim
+from memtend.review.code import kinds, syntax
+from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.model import Level
+from memtend.review.quantities import values_in
+from memtend.review.rule import ClaimRule, Flag, claim_flag
+from memtend.review.tense import Tense
+from memtend.review.whereabouts import named_files
+from memtend.review.words import whole
+
+_QUOTED = re.compile(r"`([^`\n]{3,120})`|[\"“「]([^\"“”「」`\n]{3,60})[\"”」]|(#[0-9a-fA-F]{6})\b")
+_MOST_FILES = 3
+
+
+def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    quotes = list(_quotes(claim)) if case.past.head and case.files.source_suffixes else []
+    if not quotes or claim.tense is not Tense.PRESENT:
+        return
+    files, paths = case.files, _spoken_of(case, claim)
+    for offset, text, spellings in quotes if paths else ():
+        if claim.denies(offset) or any(_line_with(files.text(path), spellings) for path in paths):
+            continue
+        # What has only moved to another file is still true, but small numbers stand everywhere.
+        if not text[0].isdigit() and files.holds(text):
+            continue
+        since = case.stated_since(claim.entry, text)
+        for path in paths if since and since.commit else ():
+            commit = since.commit if since and since.commit else ""
+            if line := _line_with(_text_at(case.project.git, commit, path), spellings):
+                message = _("{name} is no longer in {path}.").format(name=text, path=path)
+                evidence = f"{commit[:10]}:{path}: {line.strip()[:200]}"
+                yield claim_flag(claim, offset, Level.WARNING, message, evidence, old=text, key=path)
+                break
+
+
+def _quotes(claim: Claim) -> Iterator[tuple[int, str, tuple[str, ...]]]:
+    """Each with its offset, and the ways that code may spell it."""
+    for match in _QUOTED.finditer(claim.text):
+        text = match[match.lastindex or 0].removesuffix("()")
+        if not any(path.text in text for path in claim.paths if "/" in path.text):
+            yield match.start(match.lastindex or 0), text, (text,)
+    for value in values_in(claim.text):
+        if value.is_number and len(value.text) > 1:
+            yield value.offset, value.text, value.spellings
+
+
+def _spoken_of(case: Case, claim: Claim) -> list[str]:
+    """The files that a sentence names, or that define what it names; or else those of its heading."""
+    files, entry = case.files, claim.entry
+    heading = Claim(entry, entry.start, entry.headings[-1] if entry.headings else "", Tense.PRESENT)
+    for part in (claim, heading):
+        names = [mention.text for mention in part.names if DISTINCTIVE.fullmatch(mention.text)]
+        defining = [files.definitions[name] for name in names if name in files.definitions]
+        if paths := list(dict.fromkeys(filter(kinds.is_code, [*named_files(files, part), *defining]))):
+            return paths[:_MOST_FILES]
+    return []
+
+
+@functools.lru_cache(maxsize=8)
+def _text_at(git: Git, commit: str, path: str) -> str:
+    return b"".join(git.blobs([f"{commit}:{path}"]).values()).decode("utf-8", "replace")
+
+
+def _line_with(code: str, spellings: tuple[str, ...]) -> str:
+    for spelling in spellings:
+        for match in whole(spelling).finditer(code) if spelling in code else ():
+            line = code[code.rfind("\n", 0, match.start()) + 1 : match.end() + 200].partition("\n")[0]
+            if not syntax.is_comment(line):
+                return line
+    return ""
+
+
+RULE = ClaimRule("quote-gone", find)
