@@ -33,6 +33,9 @@ DRIFTS = [
     ("model-differs", "Summaries come from Gemini 1.5", {"a.py": "ask('gemini-2.5-flash')"}, {}),
     ("version-differs", "PostgreSQL 14", {"compose.yml": "db:\n  image: postgres:16-alpine\n"}, {}),
     ("package-unknown", "Requests use Axios", MANIFEST, {}),
+    ("package-unknown", "数据库：MongoDB", {**MANIFEST, "a.ts": "// was mongo\nmysql()"}, {}),
+    ("count-differs", "SQLite 共 5 张表", {"a.sql": "CREATE TABLE a ();\nCREATE TABLE b ();"}, {}),
+    ("path-gone", "`SETUP.md`: how to install", APP, {}),
     ("tool-gone", "Install with Poetry", {**APP, "poetry.lock": "x"}, {"poetry.lock": None}),
     (
         "tool-gone",

@@ -171,10 +171,12 @@ class Files:
             values[name].add(value)
         return dict(values)
 
-    def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Spot]]:
-        """In all code but tests and comments."""
+    def search(
+        self, pattern: re.Pattern[str], *, tests: bool = False
+    ) -> Iterator[tuple[re.Match[str], Spot]]:
+        """In all code but comments."""
         for path in self.code:
-            for match in () if kinds.is_test(path) else pattern.finditer(self.text(path)):
+            for match in () if kinds.is_test(path) and not tests else pattern.finditer(self.text(path)):
                 if not syntax.is_comment((spot := self.spot(path, match.start())).text):
                     yield match, spot
 

@@ -21,15 +21,26 @@ _NAMES = {
     "pom.xml build.gradle build.gradle.kts": "mybatis lombok hutool flyway liquibase retrofit okhttp",
     "pubspec.yaml": "riverpod sqflite getx",
 }
+# Any language may use these, through a driver or a hosted service of another name.
+_SERVICES = {
+    "sqlite": "sqlite|sqflite|libsql|d1_database|androidx.room|sql\\.js",
+    "mysql": "mysql|mariadb|planetscale",
+    "postgresql": r"postgres|psycopg|\bpgx?\b|asyncpg|npgsql|supabase|neondatabase",
+    "mongodb": "mongo",
+    "redis": "redis|upstash|valkey",
+    "kafka": "kafka",
+    "rabbitmq": "rabbit|amqp",
+    "elasticsearch": "elastic",
+}
 _SPELLINGS = {"pytorch": "torch", "scikit-learn": "sklearn|scikit", "beautifulsoup": "bs4|beautifulsoup"}
 
 MANIFESTS = {
     name: tuple(file for files, listed in _NAMES.items() if name in listed.split() for file in files.split())
     for names in _NAMES.values()
     for name in names.split()
-}
+} | dict.fromkeys(_SERVICES, tuple(" ".join(_NAMES).split()))
 
 
 def trace_of(library: str) -> str:
     """A pattern that any use of a library would match."""
-    return _SPELLINGS.get(library) or library.removesuffix(".js").replace("-", "[-_/]?")
+    return (_SPELLINGS | _SERVICES).get(library) or library.removesuffix(".js").replace("-", "[-_/]?")

@@ -42,6 +42,9 @@ _SETTING = re.compile(
 _TOOL = re.compile(
     r"@\w+\.tool\b|[sS]erver\.(?:tool|registerTool)\(|\.AddTool\(|#\[tool\(|\[McpServerTool\b(?!Type)"
 )
+_TABLE = re.compile(
+    r"(?:CREATE TABLE (?:IF NOT EXISTS )?[`\"]?(?:\w+\.)?|__tablename__ = [\"']|\nmodel (?=\w+ \{))(\w+)"
+)
 _COMMENT = re.compile(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
 
 
@@ -76,6 +79,10 @@ def settings_in(text: str) -> set[tuple[str, str]]:
         (name, number.replace("_", "") or quoted or bare)
         for name, number, quoted, bare in _SETTING.findall(text)
     }
+
+
+def tables_in(text: str) -> set[str]:
+    return set(_TABLE.findall(text))
 
 
 def count_tests(text: str) -> int:

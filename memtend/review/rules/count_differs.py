@@ -15,14 +15,15 @@ from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.whereabouts import living
 
 _COUNT = re.compile(
-    r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项]? ?"
+    r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项张]? ?"
     r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?"
     r"(?!文件|套件)|用例|单测)"
     r"|(?P<routes>(?:API |REST |HTTP )?(?:routes|endpoints)\b|(?:API ?)?(?:路由|端点)(?!文件|模块))"
     r"|(?P<tools>(?:main |core |MCP )?tools\b|(?:MCP ?)?工具(?![函类栏]))"
+    r"|(?P<tables>(?:database )?tables\b|(?:数据库?)?表(?![单格达示情]))"
     r"|(?P<lines>lines\b|LOC\b|行(?![为业内]))|(?P<files>files\b|文件(?!夹))"
     r"|(?P<members>(?:[A-Za-z]+ )?(?:modules|components|packages|crates|services|pages|features|migrations"
-    r"|scripts)\b"
+    r"|scripts|skills|commands|workflows|hooks|routers|controllers)\b"
     r"|(?:功能|业务|子|共享|公共)?(?:模块|组件|页面|目录|脚本)))",
     re.ASCII,
 )
@@ -35,17 +36,27 @@ _A_PART = re.compile(
 _TOTAL = re.compile(
     r"\b(?:total|all|suite|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有", re.I
 )
+_DATABASE = re.compile(r"sqlite|mysql|postgres|schema|\borm\b", re.I)
 _NOT_A_MEMBER = re.compile(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")
 _MESSAGES = {
     "tests": N_("The code has {now} tests, not {stated}."),
     "routes": N_("The code has {now} routes, not {stated}."),
     "tools": N_("The code has {now} tools, not {stated}."),
+    "tables": N_("The code has {now} tables, not {stated}."),
     "lines": N_("The file has {now} lines, not {stated}."),
     "files": N_("The folder has {now} files, not {stated}."),
     "members": N_("The folder has {now} of them, not {stated}."),
 }
 # The share by which a count may be off and still be a fair description.
-_TOLERANCE = {"tests": 0.05, "routes": 0.1, "tools": 0, "lines": 0.3, "files": 0.15, "members": 0.1}
+_TOLERANCE = {
+    "tests": 0.05,
+    "routes": 0.1,
+    "tools": 0,
+    "tables": 0.1,
+    "lines": 0.3,
+    "files": 0.15,
+    "members": 0.1,
+}
 
 
 class _Tally(NamedTuple):
@@ -106,6 +117,13 @@ def _counts_by_file(files: Files, unit: str) -> dict[str, int]:
     return {path: count for path, count in counts.items() if count}
 
 
+@functools.lru_cache(maxsize=1)
+def _tables(files: Files) -> list[set[str]]:
+    """Those that each file declares."""
+    declared = (syntax.tables_in(files.text(path)) for path in files.code if not kinds.is_test(path))
+    return list(filter(None, declared))
+
+
 def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
     before = [mention for mention in claim.paths if mention.offset < offset]
     mention = before[-1] if before else claim.paths[0] if len(claim.paths) == 1 else None
@@ -127,6 +145,11 @@ def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
         return _Tally(
             [likeliest, len(members), len(direct), len(sources), folders, folders + len(sources)], path
         )
+    if unit == "tables":
+        tables = _tables(files)
+        is_all = _TOTAL.search(claim.text) or _DATABASE.search(claim.text)
+        where = _("{count} files").format(count=len(tables))
+        return _Tally([len(set().union(*tables)), *map(len, tables)], where) if is_all else None
     by_file = _counts_by_file(files, unit)
     inside = [count for name, count in by_file.items() if path and f"{name}/".startswith(f"{path}/")]
     if inside and not _TOTAL.search(claim.text):

@@ -16,7 +16,7 @@ from memtend.review.tense import Tense
 _WORD = re.compile(r"(?:(?:react|vue|framer|element) )?(?:hook )?[a-z][\w-]*+(?:\.js|\.io)?", re.I | re.ASCII)
 _STACK = re.compile(
     r"stack|dependenc|technolog|librar|framework|architecture|\bus(?:es?|ing)\b|\bbuilt (?:on|with)"
-    r"|技术|依赖|框架|架构|基于|使用|采用",
+    r"|database|数据库|技术|依赖|框架|架构|基于|使用|采用",
     re.I,
 )
 _A_CHOICE = re.compile(r"\b(?:or|like|if|similar|compatible|style)\b|或|类似|兼容|风格", re.I)
@@ -25,7 +25,7 @@ _A_CHOICE = re.compile(r"\b(?:or|like|if|similar|compatible|style)\b|或|类似|
 @functools.lru_cache(maxsize=256)
 def _is_named(files: Files, library: str) -> bool:
     trace = re.compile(trace_of(library), re.I)
-    return any(trace.search(path) or trace.search(files.text(path)) for path in files.code)
+    return any(map(trace.search, files.code)) or any(files.search(trace, tests=True))
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:

@@ -131,7 +131,9 @@ def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
         is_package = mention.text[-1] == "/" and any(path.startswith(f"{folder}/") for path in files.code)
         is_meant = is_placed and (is_source or (mention.quoted and (is_document or is_package)))
     else:
-        is_meant = is_source and (mention.quoted or bool(claim.folder)) and not _PRODUCT.fullmatch(name)
+        is_listed = name.endswith(".md") and not classify(name) and claim.entry.text.startswith(f"`{name}`")
+        is_named = is_source and (mention.quoted or bool(claim.folder)) and not _PRODUCT.fullmatch(name)
+        is_meant = is_listed or is_named
     return (
         is_meant
         and (not claim.fenced or _is_listing(claim, mention))
