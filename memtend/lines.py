@@ -68,8 +68,8 @@ def unified_diff(name: str, before: str | None, after: str | None, context: int 
     if not groups:
         return ""
     patch = [
-        "--- /dev/null\n" if before is None else f"--- a/{name.lstrip('/')}\n",
-        "+++ /dev/null\n" if after is None else f"+++ b/{name.lstrip('/')}\n",
+        "--- /dev/null\n" if before is None else f"--- a/{name}\n",
+        "+++ /dev/null\n" if after is None else f"+++ b/{name}\n",
     ]
     for group in groups:
         above = min(context, group[0].old.start)

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -17,7 +17,6 @@ from memtend.settings import PROJECT_FOLDER, load_settings
 from memtend.store import ledger
 from memtend.store.discover import Scope, find_root
 from memtend.store.load import load_documents
-from memtend.store.model import Document
 from memtend.store.store import Store
 
 _Service = TypeVar("_Service")
@@ -41,6 +40,7 @@ class Project:
         self._column_secrets: frozenset[str] = frozenset()
         self._services: dict[object, Any] = {}
         self._reloading = threading.Lock()
+        self._hiding = threading.Lock()
         self._creating = threading.RLock()
 
     @property
@@ -52,7 +52,7 @@ class Project:
         """Read memory again. Unchanged files keep their `Document`, so caches can be keyed by it."""
         with self._reloading:
             documents, problems = load_documents(self.scope, self._store.documents if self._store else {})
-            self._note_secrets(documents)
+            self.hide(value for document in documents for value in document.column_secrets)
             if self._store is None and not os.path.exists(self.private.folder):
                 certain = [orphan for orphan in self.private.orphans(documents) if orphan.certain]
                 if len(certain) == 1:
@@ -66,7 +66,7 @@ class Project:
     def first_screen(self) -> Store:
         """A small part of the store, for drawing before the rest is read."""
         documents, _problems = load_documents(self.scope, {}, quick=True)
-        self._note_secrets(documents)
+        self.hide(value for document in documents for value in document.column_secrets)
         return Store(self.scope, documents, [], self._ledgers())
 
     @property
@@ -115,9 +115,10 @@ class Project:
         """What is masked wherever it stands: the user's private names, and the secrets in memory's tables."""
         return [*self.settings.private_names, *self._column_secrets]
 
-    def _note_secrets(self, documents: list[Document]) -> None:
-        # Kept once seen, because a diff still shows a row after it has gone.
-        self._column_secrets = self._column_secrets.union(*(d.column_secrets for d in documents))
+    def hide(self, values: Iterable[str]) -> None:
+        """Mask these from now on. They stay, because a diff still shows a row after it has gone."""
+        with self._hiding:
+            self._column_secrets = self._column_secrets.union(values)
 
     def mask(self, text: str) -> str:
         return mask(text, self.hidden_words)

@@ -32,6 +32,14 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
+def headline(markdown: str) -> str:
+    """What stands for a piece of Markdown: its description, its heading, or the words before its list."""
+    found = re.match(
+        r"(?s:---.*?)\n\s*description: *(.+)|#+ +(.+)|((?s:.+?))(?=\n\s*[-*+] |\Z)", markdown.strip()
+    )
+    return one_line(found[found.lastindex or 0]) if found else ""
+
+
 def fold(text: str) -> str:
     """The form in which case, width and Unicode composition make no difference."""
     return unicodedata.normalize("NFKC", text).casefold()

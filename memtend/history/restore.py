@@ -19,7 +19,7 @@ from memtend.store.blocks import Block
 from memtend.store.model import Document, Entry
 from memtend.store.outline import Kind, heading_text
 from memtend.store.splice import Splice
-from memtend.text import LINE_END, shorten
+from memtend.text import LINE_END, headline, shorten
 
 _TIGHT = (Kind.ITEM, Kind.ROW)
 
@@ -68,7 +68,7 @@ def _summary(project: Project, chosen: list[Remains]) -> str:
             count=len(chosen)
         )
     lost = chosen[0].lost
-    what = lost.file.rpartition("/")[2] if lost.whole_file else shorten(project.mask(lost.text), 60)
+    what = lost.file.rpartition("/")[2] if lost.whole_file else shorten(headline(project.mask(lost.text)), 60)
     return _("Restore: {entry}").format(entry=what)
 
 

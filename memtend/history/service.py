@@ -3,7 +3,7 @@
 import contextlib
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ from memtend.history.walk import commits_holding
 from memtend.history.withheld import withhold
 from memtend.i18n import _
 from memtend.project import Project
+from memtend.secrets.tables import secret_headers, values_under
 from memtend.store.layouts import classify
 from memtend.store.model import Document, Entry
 from memtend.store.store import Store
@@ -97,7 +98,15 @@ class History:
             return self._at_head
 
     def blame(self, entry: Entry, *, with_diff: bool = True) -> Blame:
-        return self._head()[2].blame(entry, with_diff=with_diff)
+        blame = self._head()[2].blame(entry, with_diff=with_diff)
+        self._hide_cells(entry.document, [blame.diff])
+        return blame
+
+    def _hide_cells(self, document: Document | None, old_texts: Iterable[str]) -> None:
+        """An old row comes without its table's header, so today's headers say which cells to mask."""
+        if document is not None and (headers := secret_headers(document.text)):
+            rows = [line for text in old_texts for line in text.split("\n") if "|" in line]
+            self._project.hide(value for header in headers for value in values_under(header, rows))
 
     def snapshot(self) -> None:
         """Take a private snapshot if memory has changed. A failure goes to `problems`."""
@@ -143,6 +152,7 @@ class History:
     def provenance(self, entry: Entry) -> Provenance:
         with self._current() as loaded:
             known = provenance.from_history(loaded.timeline, loaded.logs, entry)
+        self._hide_cells(entry.document, (text for old in known.versions for text in (old.text, old.diff)))
         return provenance.with_conversation(self._project, known)
 
     def chain(self, entry: Entry) -> list[Step]:
@@ -161,7 +171,11 @@ class History:
     def rewrites(self) -> list[Rewrite]:
         """Newest first: revisions that dropped something or rewrote much of a file, and edits of logs."""
         with self._current() as loaded:
-            return loaded.rewrites
+            rewrites = loaded.rewrites
+        for rewrite in rewrites:
+            old_texts = (text for outcome in rewrite.outcomes for text in (outcome.before, outcome.after))
+            self._hide_cells(self._project.store.documents.get(rewrite.file), old_texts)
+        return rewrites
 
     def lost(self) -> list[Lost]:
         with self._current() as loaded:

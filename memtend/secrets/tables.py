@@ -1,7 +1,7 @@
 """Secrets that are known by the header of their table's column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memtend.secrets.model import Secret, is_placeholder
 
@@ -19,17 +19,40 @@ _NO_PASSWORD = re.compile(
 )
 
 
-def by_column(text: str) -> Iterator[Secret]:
+def _tables(text: str) -> Iterator[tuple[str, dict[int, str], re.Match[str]]]:
+    """Each table with a column of secrets: its header, the kind of each such column, and its rule."""
     if "-|" not in text and "- |" not in text and ":|" not in text and ": |" not in text:
         return
     for rule in _RULE_UNDER_HEADER.finditer(text):
-        header = _cells(text, text.rfind("\n", 0, rule.start()) + 1, rule.start())
-        names = [cell[0].strip(" \t*`") for cell in header]
+        start = text.rfind("\n", 0, rule.start()) + 1
+        names = [cell[0].strip(" \t*`") for cell in _cells(text, start, rule.start())]
         kinds = {
             i: kind for i, name in enumerate(names) for kind, word in _HEADERS.items() if word.search(name)
         }
+        if kinds:
+            yield text[start : rule.end()], kinds, rule
+
+
+def secret_headers(text: str) -> list[str]:
+    return [header for header, _kinds, _rule in _tables(text)]
+
+
+def values_under(header: str, rows: Iterable[str]) -> list[str]:
+    """The secrets that rows would hold under a header from `secret_headers`, if they fit it."""
+    width = header.partition("\n")[0].count("|")
+    return hideable_values("\n".join([header, *(row for row in rows if row.count("|") == width)]))
+
+
+def hideable_values(text: str) -> list[str]:
+    """The secrets in a text's tables, but for short words, which would be masked all over the store."""
+    values = (text[secret.start : secret.end] for secret in by_column(text))
+    return [value for value in values if len(value) > 5 or not value.isalpha()]
+
+
+def by_column(text: str) -> Iterator[Secret]:
+    for _header, kinds, rule in _tables(text):
         start = rule.end() + 1
-        while kinds and start < len(text):
+        while start < len(text):
             end = text.find("\n", start) % (len(text) + 1)
             if text.find("|", start, end) < 0:
                 break

@@ -11,7 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from memtend.secrets import mask
-from memtend.secrets.tables import by_column
+from memtend.secrets.tables import hideable_values
 from memtend.store import marks
 from memtend.store.blocks import Block, parse_blocks, uniform
 from memtend.store.cached import cached
@@ -98,9 +98,7 @@ class Document:
     @cached
     def column_secrets(self) -> tuple[str, ...]:
         """Secrets that only a table's header gives away. A row is shown alone, so they go by value."""
-        values = (self.text[secret.start : secret.end] for secret in by_column(self.text))
-        # A short word would be masked all over the store.
-        return tuple(value for value in values if len(value) > 5 or not value.isalpha())
+        return tuple(hideable_values(self.text))
 
     @cached
     def language(self) -> str:

@@ -80,7 +80,9 @@ async def test_a_review_resumes_after_a_quit_and_undo_reopens_an_entry(demo):
 
 async def test_a_nights_junk_is_one_batch_that_can_be_removed_at_once(shop):
     async with running(shop.root, first_action="review") as app:
-        await app.press("A", "enter")
+        await app.press("G", "v", "g", "enter")
+        assert "confirm all" in app.text
+        await app.press("enter")
         assert "Review finished" in app.text
     kept = shop.read("memory/MEMORY.md")
     junk = "".join(
@@ -199,3 +201,12 @@ async def test_an_index_line_says_when_its_document_was_last_opened(demo):
         await app.find("Related docs")
         assert "Opened    never" in app.text
         assert "○" in app.text
+
+
+async def test_an_overwritten_entry_does_not_come_back_when_the_review_resumes(demo):
+    async with running(demo.root, first_action="review") as app:
+        total = len(app.app.screen.items)
+        await app.press("o", "enter", "A")
+        assert {item.findings[0].level for item in app.app.screen.list.selection} == {"error"}
+    async with running(demo.root, first_action="review") as app:
+        assert f" 1/{total}" in app.text

@@ -67,7 +67,7 @@ def test_damaged_snapshots_are_named_and_cost_no_undo(used, part):
     used.write("memory/later.md", "- Written after the damage\n")
     assert "snapshot" not in used.run("list").stderr
     (used.root / "memory/later.md").unlink()
-    assert "Written after the damage" in used.run("lost").stdout
+    assert "memory/later.md" in used.run("lost").stdout
     assert used.run("undo").status == 0
     assert used.files() == files
 

@@ -113,8 +113,8 @@ def test_damaged_snapshots_are_reported_and_the_rest_works(repo, origin):
     repo.write("MEMORY.md", REWORDED)
     snapshot(repo)
     shutil.rmtree(Snapshots(repo.open()).git.folder / "objects")
-    assert origin("MEMORY.md:1") == first
     assert "snapshot" in repo.run("lost").stderr
+    assert origin("MEMORY.md:1") == first
 
 
 def test_a_purged_value_is_in_no_private_file_even_after_history_is_read_again(repo, home, trace):

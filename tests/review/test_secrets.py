@@ -149,6 +149,7 @@ TABLES = """| 环境 | 用户名 | 密码 |
 
 def test_a_secret_in_a_table_or_a_heading_is_found_and_shown_nowhere(repo):
     log = "## Set password: Zq5Heading9x\n\n- done\n"
+    repo.commit("Start", {"MEMORY.md": TABLES.replace("Zq1Table9x", "Zq0Older9x")})
     repo.commit("Add", {"MEMORY.md": TABLES, "memory/2026-01-02.md": log})
     findings = repo.run("check", "--json").json["findings"]
     assert [f["line"] for f in findings if f["kind"] == "secret" and f["file"] == "MEMORY.md"] == [

@@ -4,9 +4,11 @@ import asyncio
 import os
 import signal
 import time
+import traceback
 from functools import partial
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
@@ -26,6 +28,8 @@ from widgets.palette import palette
 from widgets.panel import Panel
 
 _WARNING_SECONDS = 8
+# After this long, any key puts a warning away.
+_READING_SECONDS = 1.5
 
 
 class MemtendApp(App[str], inherit_bindings=False):
@@ -87,6 +91,9 @@ class MemtendApp(App[str], inherit_bindings=False):
         # Keys are handled here, each to its end before the next. With bindings, a reason typed quickly
         # after `x` would reach the main screen before the dialog opens, and run as commands.
         if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, KeyedScreen):
+            if self._warned and time.monotonic() - max(self._warned.values()) > _READING_SECONDS:
+                self._warned.clear()
+                self.clear_notifications()
             try:
                 if await self.screen.take_key(event):
                     return
@@ -94,6 +101,12 @@ class MemtendApp(App[str], inherit_bindings=False):
                 self.report(error)
                 return
         await super().on_event(event)
+
+    def _fatal_error(self) -> None:
+        # Textual's own report prints local variables, which may hold unmasked memory.
+        self.panic(
+            Text(visible(self.workspace.project.mask("".join(traceback.format_exception(self._exception)))))
+        )
 
     def report(self, error: Exception) -> None:
         if isinstance(error, MemtendError):

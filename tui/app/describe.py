@@ -11,11 +11,16 @@ from memtend.i18n import N_, _
 from memtend.review.model import Answer, AnswerState, Finding, Level, SelfCheck
 from memtend.store.model import Column, Entry
 from memtend.store.outline import Kind
-from memtend.text import one_line
+from memtend.text import headline, one_line
 from tui.app.workspace import Workspace
 from widgets.paragraphs import Paragraph, joined, labelled, prose, safe, say
 
 LEVEL_SIGNS = {Level.ERROR: ("‼", "bad"), Level.WARNING: ("!", "caution"), Level.NOTE: ("·", "muted")}
+LEVEL_NAMES = {
+    Level.ERROR: N_("Errors: proved"),
+    Level.WARNING: N_("Warnings: likely"),
+    Level.NOTE: N_("Notes: hints"),
+}
 ANSWER_SIGNS = {
     AnswerState.ANSWERED: ("✓", "good"),
     AnswerState.SUGGESTED: ("?", "caution"),
@@ -35,6 +40,7 @@ BASIS_KINDS = {
     BasisKind.COMMIT: N_("commit"),
 }
 _FILES_NAMED = 4
+_LEADING_DATE = re.compile(r"^\[?\d{4}-\d\d-\d\d\]?[\s:：]*")
 _DECORATION = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)|^(?:#+|-) |\*\*|`")
 
 
@@ -80,7 +86,7 @@ def status_sign(workspace: Workspace, entry: Entry) -> tuple[str, str]:
 
 def one_row(workspace: Workspace, markdown: str) -> str:
     """Markdown as one short line of plain words."""
-    return _DECORATION.sub(r"\1", one_line(workspace.shown(markdown))[:300])
+    return _DECORATION.sub(r"\1", headline(workspace.shown(markdown))[:300])
 
 
 def entry_row(workspace: Workspace, entry: Entry, pane: Column) -> Paragraph:
@@ -91,6 +97,7 @@ def entry_row(workspace: Workspace, entry: Entry, pane: Column) -> Paragraph:
         depth = sum(1 for _ancestor in _ancestors(entry))
         return Paragraph(body, joined(status_sign(workspace, entry), (" " + "  " * depth + "└ ", "faint")))
     if entry.document.is_log:
+        body = safe(_LEADING_DATE.sub("", body.plain) or body.plain, style)
         stamp = entry.date.strftime("%m-%d ") if entry.date else ""
         return Paragraph(body, joined(*([("✗", "bad")] if style else []), (stamp, "muted")))
     kind = ("★", "accent") if entry in workspace.board.pinned else (" ", "")
@@ -122,6 +129,13 @@ def entry_body(workspace: Workspace, entry: Entry, *, context: bool = True) -> I
     text = workspace.shown(entry.text)
     if entry.kind is Kind.ITEM:
         text = _outdented(text)
+    elif entry.kind is Kind.TOPIC:
+        name = workspace.shown(entry.document.front_matter.values.get("name", ""))
+        yield say(
+            (f"{name} — " if name != entry.title and name else "", "heading"),
+            (workspace.shown(entry.title), "strong"),
+        )
+        text = workspace.shown(entry.source[entry.document.front_matter.end :].strip())
     if not workspace.complete:
         # Pygments is not loaded until the first screen stands.
         yield from prose(text)

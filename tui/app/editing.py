@@ -64,7 +64,7 @@ class Editing:
         planner = partial(plan_undo, pass_over_logs=True) if kind == "undo" else plan_redo
         plan = await self.workspace.write(partial(planner, self.project))
         self.done(kind, ())
-        self.screen.say(plan.summary)
+        self.screen.say(plan.summary if kind == "undo" else _("Redo: {summary}").format(summary=plan.summary))
 
     async def _edit(self) -> None:
         from tui.app.desktop import open_editor

@@ -42,6 +42,7 @@ async def call(handler: Handler) -> None:
 
 class KeyedScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
+    shows_progress = True
 
     def __init__(self, app: "MemtendApp") -> None:
         super().__init__()
@@ -153,7 +154,8 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
 
     def update_key_bar(self) -> None:
         progress = Text()
-        for label, fraction in list(self.workspace.progress.items())[:1]:
+        if self.workspace.progress and self.shows_progress and not self._message:
+            label, fraction = next(iter(self.workspace.progress.items()))
             progress = joined((f"{label} ", "muted"), gauge(fraction, 8))
         self.key_bar.set_hints(self.hints())
         self.key_bar.show(self._message, progress)
@@ -214,8 +216,9 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
     def copy(self, text: str) -> None:
         from tui.app.desktop import copy_to_clipboard
 
-        copy_to_clipboard(self.memtend, self.workspace.shown(text))
-        self.say(_("Copied."))
+        if text:
+            copy_to_clipboard(self.memtend, self.workspace.shown(text))
+            self.say(_("Copied."))
 
     def in_background(
         self, kind: str, work: Callable[[], _Result], done: Callable[[_Result], object], delay: float = 0

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 News = Literal["store", "facts", "progress"]
 _PROGRESS_INTERVAL = 0.15
+# Work that ends this soon shows no bar, which would only flicker.
+_QUICK_WORK_SECONDS = 0.4
 
 
 @dataclass
@@ -174,7 +176,7 @@ class Workspace:
             self.announce("facts")
 
     def _reporter(self, label: str) -> Callable[[int, int], None]:
-        last = time.monotonic()
+        last = time.monotonic() + _QUICK_WORK_SECONDS
 
         def report(done: int, total: int) -> None:
             nonlocal last

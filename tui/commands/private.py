@@ -10,7 +10,7 @@ from tui.commands.frame import Session, command
 
 
 @command("forget", N_("Delete this project's snapshots, journal, proposals and caches."), writes=True)
-@click.option("--yes", is_flag=True, help=N_("Do not ask."))
+@click.option("--yes", is_flag=True, help=N_("Do not ask. Without a terminal it never asks."))
 def forget(session: Session, yes: bool) -> None:
     session.takes_snapshot = False
     private = session.project.private

@@ -15,6 +15,7 @@ from widgets.text_view import TextView
 
 class Dialog(KeyedScreen):
     tall = False
+    shows_progress = False
 
     def __init__(self, opener: KeyedScreen, heading: str) -> None:
         super().__init__(opener.memtend)

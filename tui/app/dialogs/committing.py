@@ -10,6 +10,7 @@ from memtend.i18n import _
 from memtend.store.model import Entry
 from tui.app.desktop import with_terminal
 from tui.app.dialogs.base import Question
+from tui.app.dialogs.plan import is_ledger
 from tui.app.editing import Editing
 from widgets.diff import diff_paragraphs
 from widgets.paragraphs import Paragraph, prose, say
@@ -31,11 +32,14 @@ async def commit(editing: Editing, _entries: Sequence[Entry] = (), lead: Sequenc
             await editing.workspace.refresh_now()
         screen.say("✓ " + _("Committed as {commit}.").format(commit=made[:7]))
 
+    memory = [change for change in pending.changes if not is_ledger(change)]
+    records = [change.name for change in pending.changes if is_ledger(change)]
     lines = chain(
         lead,
         [say((subject, "strong")), *(say((remark, "caution")) for remark in pending.remarks)],
         *(prose(paragraph, "muted") for paragraph in body),
         [Paragraph()],
-        diff_paragraphs(editing.workspace.shown(pending.diff), context=1),
+        diff_paragraphs(editing.workspace.shown("".join(change.diff for change in memory)), context=1),
+        [say((_("Also: {files}").format(files=", ".join(records)), "muted"))] if records else [],
     )
     await screen.open(Question(screen, _("Commit memtend's changes"), lines, _("commit"), agree))

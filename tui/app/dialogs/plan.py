@@ -58,7 +58,7 @@ class Form:
     """Hides more of the diff than masking does."""
 
 
-def _is_ledger(change: FileChange) -> bool:
+def is_ledger(change: FileChange) -> bool:
     return change.name.startswith(f"{PROJECT_FOLDER}/")
 
 
@@ -184,7 +184,7 @@ class PlanDialog(Dialog):
 
         def work() -> tuple[str, list[FileChange]]:
             plan = self.form.planner(values)
-            records = [change for change in plan.changes if change.private or _is_ledger(change)]
+            records = [change for change in plan.changes if change.private or is_ledger(change)]
             diff = "".join(change.diff for change in plan.changes if change not in records)
             return self.form.conceal(diff), records
 

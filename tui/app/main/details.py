@@ -151,6 +151,10 @@ class Details:
         if self.version == 0:
             if blame.note:
                 yield say((workspace.shown(blame.note), "caution"))
+            if not any(line.revision.commit for line in blame.lines) and len(blame.lines) > 1:
+                # Git has nothing to say about any line, and the note has said so.
+                yield from self._changes(blame)
+                return
             room = len(blame.lines) if self.history_view.is_active else max(1, height // 3)
             yield from islice(past.blame_lines(workspace, blame.lines, wraps=False), room)
             if len(blame.lines) > room and roomy:

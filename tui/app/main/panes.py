@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from memtend.i18n import N_, _
 from memtend.review.model import Level
+from memtend.store.budgets import UNITS
 from memtend.store.model import Column, Entry
 from memtend.text import fold
 from tui.app.board import COLUMN_NAMES, budget_text
@@ -109,7 +110,11 @@ class Panes:
                 count += f"/{len(board.columns[column])}"
             title = f"{self._label(column)} · {count}"
             if column is Column.INDEX and (budget := board.tightest_budget) and not self.is_filtered:
-                title += f" · {budget_text(budget)}" + (" !" if budget.used > budget.limit else "")
+                title += (
+                    f" · {budget_text(budget)} "
+                    + _(UNITS[budget.unit])
+                    + (" !" if budget.used > budget.limit else "")
+                )
             self.lists[column].set_titles(title, self._footnote(column, in_sight))
 
     def _footnote(self, column: Column, in_sight: list[Column]) -> str:

@@ -127,6 +127,12 @@ class Browser(KeyedScreen, Generic[Item]):
         self.draw_heading()
         self.show_current(keep_place=True)
 
+    def update_key_bar(self) -> None:
+        super().update_key_bar()
+        chosen = len(self.list.selection)
+        self.list.set_titles("", _("{count} selected").format(count=chosen) if chosen else "")
+        self.draw_heading()
+
     def draw_heading(self) -> None:
         self.heading.show(
             joined((_(self.name_text), "key"), "  ", (_(self.purpose), "muted")), self.summary()

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memtend.i18n import N_, _
-from memtend.review.model import Finding, Level
+from memtend.review.model import Finding
 from memtend.store.model import Entry
 from memtend.text import shorten
-from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines, one_row
+from tui.app.describe import LEVEL_NAMES, LEVEL_SIGNS, entry_body, finding_lines, one_row
 from tui.app.dialogs.checking import dismiss_findings
 from tui.app.screens.browser import Browser
 from tui.app.screens.evidence import evidence_lines
@@ -17,12 +17,6 @@ from widgets.row_list import Divider
 
 if TYPE_CHECKING:
     from tui.app.main.screen import MainScreen
-
-_LEVELS = {
-    Level.ERROR: N_("Errors: proved"),
-    Level.WARNING: N_("Warnings: likely"),
-    Level.NOTE: N_("Notes: hints"),
-}
 
 
 class FindingsScreen(Browser[Finding]):
@@ -48,7 +42,7 @@ class FindingsScreen(Browser[Finding]):
     def load(self) -> Sequence[Finding | Divider]:
         findings = self.workspace.review.findings()
         rows: list[Finding | Divider] = []
-        for level, name in _LEVELS.items():
+        for level, name in LEVEL_NAMES.items():
             if found := [finding for finding in findings if finding.level is level]:
                 rows += [Divider(_(name), "muted", str(len(found))), *found]
         return rows

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Literal
 
 from rich.text import Text
@@ -19,12 +19,15 @@ from memtend.review.queue import SKIPPED, ReviewItem, ReviewProgress, build_queu
 from memtend.store.model import Entry
 from memtend.text import shorten
 from tui.app import past
-from tui.app.describe import LEVEL_SIGNS, entry_body, finding_lines
+from tui.app.describe import LEVEL_NAMES, LEVEL_SIGNS, entry_body, finding_lines
 from tui.app.dialogs import committing
+from tui.app.dialogs.asking import ask, subject
 from tui.app.dialogs.base import Reader
+from tui.app.dialogs.plan import Form
 from tui.app.facts import facts
 from tui.app.screens.browser import Browser
 from tui.app.screens.evidence import evidence_lines
+from tui.app.screens.verdicts import Verdicts
 from tui.app.workspace import News
 from widgets.bars import Hint, gauge
 from widgets.paragraphs import Paragraph, joined, labelled, safe, say
@@ -54,10 +57,7 @@ class ReviewScreen(Browser[ReviewItem]):
     def __init__(self, main: "MainScreen") -> None:
         super().__init__(main)
         self.evidence = TextView(id="evidence")
-        self.progress = ReviewProgress(self.project, self.mode)
-        self.outcomes = self.progress.outcomes
-        self._decided: list[list[str]] = []
-        """The ids of each written decision, so that undo can reopen them."""
+        self.verdicts = Verdicts(self.workspace, ReviewProgress(self.project, self.mode))
         self._traced: tuple[str, Provenance, SelfCheck] | None = None
         self.allow_selecting()
         self.allow_editing(
@@ -84,17 +84,19 @@ class ReviewScreen(Browser[ReviewItem]):
 
     def load(self) -> Sequence[ReviewItem | Divider]:
         rows: list[ReviewItem | Divider] = []
-        batch = None
-        for item in build_queue(self.project, self.mode):
-            if self.mode == "since-last" and item.batch != batch:
-                batch = item.batch
-                rows.append(Divider(self.shown(batch), "muted"))
-            rows.append(item)
+        for batch, items in groupby(build_queue(self.project, self.mode), self.batch_of):
+            rows += [Divider(self.shown(batch), "muted"), *items]
         return rows
+
+    def batch_of(self, item: ReviewItem) -> str:
+        return _(LEVEL_NAMES[item.findings[0].level]) if item.findings else _("No finding")
+
+    def group(self) -> list[ReviewItem]:
+        return list(filter(self._is_open, super().group()))
 
     def take(self, rows: Sequence[ReviewItem | Divider]) -> None:
         super().take(rows)
-        if self.progress.resumed:
+        if self.verdicts.progress.resumed:
             self.say(_("Resuming where you stopped."))
             self._advance(start=0)
 
@@ -106,30 +108,14 @@ class ReviewScreen(Browser[ReviewItem]):
         return item.entry.id
 
     def entry_of(self, item: ReviewItem) -> Entry | None:
-        store = self.workspace.store
-        document = store.documents.get(item.entry.file)
-        if document is item.entry.document:
-            return item.entry
-        tops = document.entries if document else []
-        return next(
-            (
-                part
-                for top in tops
-                if top.id == item.entry.top.id
-                for part in top.walk()
-                if part.id == item.entry.id
-            ),
-            None,
-        )
+        return self.verdicts.entry_of(item)
 
     def summary(self) -> Text:
-        ids = self.outcomes.keys() | {item.entry.id for item in self.items}
-        return joined(
-            gauge(len(self.outcomes) / max(1, len(ids)), 16), (f" {len(self.outcomes)}/{len(ids)}", "muted")
-        )
+        done, total = self.verdicts.tally(self.items)
+        return joined(gauge(done / max(1, total), 16), (f" {done}/{total}", "muted"))
 
     def row(self, item: ReviewItem) -> Paragraph:
-        outcome = self.outcomes.get(item.entry.id)
+        outcome = self.verdicts.outcome_of(item)
         sign, style = LEVEL_SIGNS[item.findings[0].level] if item.findings else (" ", "")
         if outcome:
             sign, style = ("–", "muted") if outcome == SKIPPED else ("✓", "good")
@@ -179,46 +165,42 @@ class ReviewScreen(Browser[ReviewItem]):
             yield from finding_lines(self.workspace, finding, full=True)
 
     async def _confirm(self) -> None:
-        if entries := self.entries():
-            await self.workspace.write(lambda: self.workspace.review.plan_confirm(entries))
-            self.edited("confirm", entries)
-        elif self.items:
-            self._advance(self.list.cursor + 1)
-        await self._finish_if_done()
+        entries = self.entries()
+        planner = partial(self.workspace.review.plan_confirm, entries)
+        if len(entries) > 1:
+            form = Form(_("Still true"), _("confirm all"), lambda _values: planner())
+            form.intro = subject(self.editing, entries)
+            if doubted := sum(bool(item.findings) for item in self.list.targets):
+                warning = _("{count} of them have findings. Those about stale facts will go quiet.")
+                form.outro = [say((warning.format(count=doubted), "caution"))]
+            await ask(self.editing, entries, form)
+        elif entries:
+            await self.workspace.write(planner)
+            self._record(self.list.targets, "confirm")
+            await self._finish_if_done()
 
     async def _skip(self) -> None:
-        self._record(
-            [item.entry.id for item in self.list.targets if item.entry.id not in self.outcomes], SKIPPED
-        )
+        self._record(list(filter(self._is_open, self.list.targets)), SKIPPED)
         await self._finish_if_done()
 
     def edited(self, kind: str, entries: Sequence[Entry]) -> None:
         if kind == "undo":
-            self._reopen()
+            for entry_id in self.verdicts.reopen_last()[::-1]:
+                self.list.move_to(self.list.index_of(entry_id) or 0)
+            self.draw()
         elif entries:
-            listed = {item.entry.id for item in self.items}
-            self._decided.append([entry.id for entry in entries if entry.id in listed])
-            self._record(self._decided[-1], kind if kind in _OUTCOMES else "other")
-            if kind != "confirm":
-                self.app.call_later(self.perform, self._finish_if_done)
+            ids = {entry.id for entry in entries}
+            decided = [item for item in self.items if self.verdicts.id_of(item) in ids]
+            self._record(decided, kind if kind in _OUTCOMES else "other")
+            self.app.call_later(self.perform, self._finish_if_done)
 
-    def _record(self, ids: list[str], outcome: str) -> None:
-        self.progress.record_all(ids, outcome)
+    def _record(self, items: list[ReviewItem], outcome: str) -> None:
+        self.verdicts.record(items, outcome)
         self.list.clear_selection()
         self._advance(self.list.cursor + 1)
 
-    def _reopen(self) -> None:
-        for entry_id in self._decided.pop() if self._decided else ():
-            self.progress.reopen(entry_id)
-            self.list.move_to(self.list.index_of(entry_id) or 0)
-        self.draw()
-
     def _is_open(self, row: ReviewItem | Divider) -> bool:
-        return (
-            isinstance(row, ReviewItem)
-            and row.entry.id not in self.outcomes
-            and self.entry_of(row) is not None
-        )
+        return isinstance(row, ReviewItem) and not self.verdicts.outcome_of(row) and bool(self.entry_of(row))
 
     def _advance(self, start: int) -> None:
         rows = self.list.items
@@ -235,11 +217,11 @@ class ReviewScreen(Browser[ReviewItem]):
         """Sum up, and offer one commit. A review with entries left can be resumed."""
         left = sum(map(self._is_open, self.list.items))
         if not left and self.loaded.is_set():
-            await asyncio.to_thread(self.progress.finish)
+            await asyncio.to_thread(self.verdicts.progress.finish)
         await self.close()
-        if not self.outcomes:
+        counts = Counter(self.verdicts.progress.outcomes.values())
+        if not counts:
             return
-        counts = Counter(self.outcomes.values())
         lines = [
             labelled(f"{counts[kind]:>4}", 5, _(name), style="key")
             for kind, name in _OUTCOMES.items()
@@ -257,3 +239,6 @@ class ReviewScreen(Browser[ReviewItem]):
 class SinceLastScreen(ReviewScreen):
     purpose = N_("what changed or fell due since the last one")
     mode = "since-last"
+
+    def batch_of(self, item: ReviewItem) -> str:
+        return item.batch

@@ -49,10 +49,6 @@ class SlimScreen(Browser[Slim]):
     def entry_of(self, item: Slim) -> Entry | None:
         return item.entry
 
-    def update_key_bar(self) -> None:
-        super().update_key_bar()
-        self.draw_heading()
-
     def summary(self) -> Text:
         board = self.workspace.board
         if (budget := board.tightest_budget) is None:
