@@ -69,6 +69,7 @@ class History:
         self.ready = False
         self._load_problems: list[str] = []
         self._snapshot_problems: list[str] = []
+        self._restarts: list[str] = []
         # Blame and snapshots have locks of their own, so that they never wait for lineage.
         self._blaming = threading.Lock()
         self._snapshotting = threading.Lock()
@@ -81,7 +82,7 @@ class History:
     @property
     def problems(self) -> list[str]:
         """For people: a shallow clone, missing objects, a snapshot that failed."""
-        return self._load_problems + self._snapshot_problems
+        return self._load_problems + self._snapshot_problems + self._restarts
 
     def _head(self) -> tuple[str, Commits, Blamer]:
         known = self._at_head
@@ -118,11 +119,14 @@ class History:
             if not self._project.settings.snapshots or self._snapshotted == (store, head):
                 return
             try:
-                Snapshots(self._project).take(store, head)
+                aside = Snapshots(self._project).take_or_restart(store, head)
             except (MemtendError, OSError) as error:
                 self._snapshot_problems = [_("No private snapshot could be taken. {why}").format(why=error)]
             else:
                 self._snapshotted, self._snapshot_problems = (store, head), []
+                if aside:
+                    note = _("Damaged private snapshots were moved to {path}, and new ones begun.")
+                    self._restarts.append(note.format(path=aside))
 
     def load(self, progress: Progress | None = None) -> None:
         """Bring lineage up to the project's store and HEAD. `progress` may raise to cancel."""

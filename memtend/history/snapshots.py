@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from memtend.folders import make_private
@@ -77,6 +78,27 @@ class Snapshots:
             about = json.loads(message)
             found.append(Snapshot(name, int(taken), about["head"] or "", about["branch"] or "", edits))
         return found
+
+    def take_or_restart(self, store: Store, head: str | None) -> Path | None:
+        """Take a snapshot. Damaged ones would stop all later ones: they go to the folder that is returned."""
+        try:
+            self.take(store, head)
+        except GitError:
+            if not self._is_damaged():
+                raise
+            aside = self.git.folder.rename(self.git.folder.with_name(f"set-aside-{os.urandom(4).hex()}"))
+            self.take(store, head)
+            return aside
+        return None
+
+    def _is_damaged(self) -> bool:
+        """A full disk, or a race lost to another memtend, leaves a sound repository."""
+        try:
+            if (self.git.folder / "HEAD").is_file():
+                self.git.read("fsck", "--no-dangling", "--no-progress")
+        except GitError as error:
+            return error.code not in ("no_git", "unsafe_repository")
+        return False
 
     def take(self, store: Store, head: str | None) -> None:
         """Record the files that differ from HEAD, unless the last snapshot has them so."""
