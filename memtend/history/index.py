@@ -5,7 +5,7 @@ import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, compress, islice
+from itertools import accumulate, chain, compress, islice
 
 from memtend.history.terms import Terms
 
@@ -71,10 +71,8 @@ class Batch:
         texts = iter(texts)
         self._few = list(islice(texts, _COMPARED_ONE_BY_ONE))
         self._postings: dict[int, bytearray] = defaultdict(bytearray)
-        for text in texts:
-            self._few.append(text)
-            while self._few:
-                number, terms = self._few.pop()
+        if len(self._few) == _COMPARED_ONE_BY_ONE:
+            for number, terms in chain(self._few, texts):
                 packed = number.to_bytes(WIDTH, sys.byteorder)
                 for term in terms:
                     self._postings[term] += packed

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from memtend.history import likeness
 from memtend.history.archive import MOST_TWINS, Archive
@@ -185,9 +186,9 @@ class Matching:
         if self._near[0] is not text:
             self._near = text, self._archive.index.near(text.terms, 5 * _CANDIDATES)
         near = self._near[1]
-        short = [first for first in near if len(self._traces[first].source) < 3 * len(text.statement) + 40]
+        short = (first for first in near if len(self._traces[first].source) < 3 * len(text.statement) + 40)
         half = _CANDIDATES // 2
-        return [self._best_twin(first) for first in dict.fromkeys(near[:half] + short[:half])]
+        return [self._best_twin(first) for first in dict.fromkeys([*near[:half], *islice(short, half)])]
 
     def _best_twin(self, first: int) -> int:
         """Of the traces with one wording: one that went just now, else a living one, else the last."""

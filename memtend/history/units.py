@@ -78,7 +78,7 @@ def text_of(source: str) -> str:
 def statement_of(source: str) -> str:
     """What a unit says, without the marks and fields that curation adds."""
     lowered = source.encode("utf-8", "replace").lower()
-    if any(map(lowered.__contains__, _ENCODED_LABELS)):
+    if max(map(lowered.find, _ENCODED_LABELS)) >= 0:
         fields = read_fields(source, 0, len(source))
         added = [fields[name] for name in _ADDED_FIELDS if name in fields]
         for field in sorted(added, key=lambda field: -field.start):

@@ -63,9 +63,12 @@ def score(corpus, labels, scratch, show_misses):
 
 
 def timed(action, *args):
-    start = time.perf_counter()
+    """Seconds on the clock, and of CPU in child processes, which depend less on what else is running."""
+    start, before = time.perf_counter(), os.times()
     action(*args)
-    return time.perf_counter() - start
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return time.perf_counter() - start, cpu
 
 
 def blame_each(folder, names):
@@ -86,11 +89,14 @@ def speed(folder):
     for _round in range(_ROUNDS):
         shutil.rmtree(project.private.cache, ignore_errors=True)
         cold, warm = timed(run_memtend, folder, *command), timed(run_memtend, folder, *command)
-        rounds.append((timed(blame_each, folder, names), cold, warm))
-    baseline, cold, warm = map(statistics.median, zip(*rounds, strict=True))
+        rounds.append((*timed(blame_each, folder, names), *cold, *warm))
+    baseline, baseline_cpu, *ours = map(statistics.median, zip(*rounds, strict=True))
     print(f"git blame on each of the {len(names)} memory files of {folder.name}: {baseline:.2f} s")
-    print(f"  memtend blame, cold: {cold:.2f} s, {cold / baseline:.2f}x (at most 4)")
-    print(f"  memtend blame, warm: {warm:.2f} s, {warm / baseline:.2f}x (at most 1)")
+    for state, target, (seconds, cpu) in (("cold", 4, ours[:2]), ("warm", 1, ours[2:])):
+        by_cpu = f"; by CPU time {cpu / baseline_cpu:.2f}x" if baseline_cpu else ""
+        print(
+            f"  memtend blame, {state}: {seconds:.2f} s, {seconds / baseline:.2f}x (at most {target}){by_cpu}"
+        )
 
 
 def main():
