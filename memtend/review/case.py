@@ -1,5 +1,6 @@
 """All that a rule may look at. Each part is read when a rule first asks for it."""
 
+import bisect
 import posixpath
 from collections.abc import Callable
 from datetime import datetime
@@ -140,6 +141,14 @@ def _time(revision: Revision | None) -> datetime | None:
 
 def is_log(file: str) -> bool:
     return (classify(file) or place_in_folder("", "", file.rpartition("/")[2])).role is Role.LOG
+
+
+def neighbours(entry: Entry, reach: int) -> list[Entry]:
+    """The entries on either side of one, under the same heading."""
+    entries = entry.document.entries
+    at = bisect.bisect_left(entries, entry.start, key=lambda other: other.start)
+    around = entries[max(0, at - reach) : at] + entries[at + 1 : at + 1 + reach]
+    return [other for other in around if other.headings == entry.headings]
 
 
 def scope_of(entry: Entry) -> str:

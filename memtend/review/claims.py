@@ -38,6 +38,7 @@ _SELF_CONTAINED = re.compile(
     r"|例?如|比如|已?[从由]|原|此前|以前|取代|替代)",
     re.I,
 )
+_BOLD = re.compile(r"(?<![/`\w])\*\*([\w.][^*`\n]{0,120})\*\*(?!/)", re.ASCII)
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|←|—)")
 _TREE_LINE = re.compile(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
 
@@ -107,7 +108,9 @@ class Claim:
 
     @property
     def _without_urls(self) -> str:
-        return _URL.sub(lambda url: " " * len(url[0]), self.text)
+        # The stars of `**src/**` are no pattern.
+        text = _BOLD.sub(r"  \1  ", self.text) if "**" in self.text and not self.fenced else self.text
+        return _URL.sub(lambda url: " " * len(url[0]), text)
 
     @cached_property
     def paths(self) -> list[Mention]:

@@ -36,6 +36,10 @@ DRIFTS = [
     ("package-unknown", "数据库：MongoDB", {**MANIFEST, "a.ts": "// was mongo\nmysql()"}, {}),
     ("count-differs", "SQLite 共 5 张表", {"a.sql": "CREATE TABLE a ();\nCREATE TABLE b ();"}, {}),
     ("path-gone", "`SETUP.md`: how to install", APP, {}),
+    ("value-unknown", "Match threshold: 0.93", APP, {}),
+    ("call-differs", "`add_item(cart, item)` adds", {"a.py": "def add_item(item): ..."}, {}),
+    ("path-gone", "**app/jobs/**: the queue", {"app/jobs/a.py": "x"}, {"app/jobs/a.py": None}),
+    ("version-differs", "Taro 3.x", {"package.json": '{"dependencies": {"@tarojs/taro": "4.0.0"}}'}, {}),
     ("tool-gone", "Install with Poetry", {**APP, "poetry.lock": "x"}, {"poetry.lock": None}),
     (
         "tool-gone",
@@ -73,6 +77,8 @@ def test_drift_in_other_words(repo, check, rule, entry, before, after):
     [
         ("团队有 30 人", {"a.py": "TIMEOUT = 30"}, {"a.py": "TIMEOUT = 45"}),
         ("`a.py` waits 30 seconds", {"a.py": "wait(30)"}, {"a.py": "wait_ms(30000)"}),
+        ("The default threshold is 0.50", {"a.js": "cut(.5)"}, {}),
+        ("`add_item(cart, item)` adds", {"a.py": "def add_item(*things): ..."}, {}),
         ("Keys are UUID v4", {"package.json": '{"dependencies": {"uuid": "^11.0.0"}}'}, {}),
         ("Summaries come from Gemini 2", {"a.py": "ask('gemini-2.5-flash')"}, {}),
         ("We use Ky instead of Axios", MANIFEST, {}),
@@ -107,6 +113,12 @@ def test_a_log_of_an_edit_to_some_code_contradicts_no_rule(repo, check, entry, l
     repo.commit("Start", {"memory/MEMORY.md": f"- {entry}\n"}, date="2026-01-01")
     repo.commit("Log", {"memory/2026-02-01.md": f"## Work\n\n{log}\n"}, date="2026-02-01")
     assert check(repo, "contradicted") == []
+
+
+def test_a_package_listed_among_real_ones_must_be_listed_or_imported(repo, check):
+    memory = "## Dependencies\n\n- alpha\n- **beta**: dates\n- gamma (charts)\n- json (built in)\n- Slack\n"
+    repo.commit("Start", {"requirements.txt": "alpha\nbeta\n", "a.py": "import json", "MEMORY.md": memory})
+    assert [finding["line"] for finding in check(repo, "stale")] == [5]
 
 
 def test_many_findings_print_as_one_json_text(repo):

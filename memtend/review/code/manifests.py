@@ -79,5 +79,7 @@ def spoken_names(package: str) -> set[str]:
     """What people call a package: `gin` for `github.com/gin-gonic/gin`, `nestjs` for `@nestjs/core`."""
     if package.startswith("@"):
         scope, _slash, name = package[1:].partition("/")
+        if scope != "types" and (name == scope.removesuffix("js") or name.startswith(("react-", "vue-"))):
+            return {package, name}
         return {package, scope} if name in ("core", "client", "kit", "test", "material") else {package}
     return {package, re.sub(r"/v\d+$", "", package).rpartition("/")[2]}

@@ -2,6 +2,7 @@
 
 from memtend.review.rule import ClaimRule, StoreRule
 from memtend.review.rules import (
+    call_differs,
     conflict,
     contradicted,
     count_differs,
@@ -43,6 +44,7 @@ from memtend.review.rules import (
     vague_index,
     value_changed,
     value_differs,
+    value_unknown,
     version_differs,
 )
 
@@ -65,6 +67,8 @@ RULES: tuple[ClaimRule | StoreRule, ...] = (
     name_moved.RULE,
     name_unknown.RULE,
     quote_gone.RULE,
+    call_differs.RULE,
+    value_unknown.RULE,
     count_differs.RULE,
     line_moved.RULE,
     contradicted.RULE,

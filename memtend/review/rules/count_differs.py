@@ -15,7 +15,8 @@ from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.whereabouts import living
 
 _COUNT = re.compile(
-    r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项张]? ?"
+    r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?"
+    r"(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项张]? ?"
     r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?"
     r"(?!文件|套件)|用例|单测)"
     r"|(?P<routes>(?:API |REST |HTTP )?(?:routes|endpoints)\b|(?:API ?)?(?:路由|端点)(?!文件|模块))"
@@ -34,7 +35,8 @@ _A_PART = re.compile(
     re.I,
 )
 _TOTAL = re.compile(
-    r"\b(?:total|all|suite|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有", re.I
+    r"\b(?:total|all|suite|pytest|jest|vitest|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有",
+    re.I,
 )
 _DATABASE = re.compile(r"sqlite|mysql|postgres|schema|\borm\b", re.I)
 _NOT_A_MEMBER = re.compile(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")

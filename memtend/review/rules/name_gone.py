@@ -25,6 +25,9 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             continue
         if (not defined and not _was_ours(name, removal)) or _lives(case, name, was_defined=bool(defined)):
             continue
+        if not defined and claim.fenced and claim.text[: mention.offset].endswith("."):
+            # Sample code may call a library in ways that the project no longer does.
+            continue
         if not defined and not mention.quoted and not _was_code_then(case, claim, mention, removal):
             continue
         successor = removal.successor if removal.successor and _lives(case, removal.successor) else ""

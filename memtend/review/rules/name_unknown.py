@@ -1,13 +1,12 @@
 """A name is given as one of the project's own, and no code has it."""
 
-import bisect
 import re
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process
 
 from memtend.i18n import _
-from memtend.review.case import Case
+from memtend.review.case import Case, neighbours
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds, syntax
 from memtend.review.code.patches import DISTINCTIVE
@@ -15,6 +14,7 @@ from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.tense import Tense
 from memtend.review.whereabouts import named_files
+from memtend.review.words import whole
 from memtend.store.model import Entry
 
 _LEADING_NAME = re.compile(r"[*| ]*(?:`|\*\*)([A-Za-z_]\w+)(?:[(=][^`]*)?(?:`|(?<=[A-Z])\*\*)")
@@ -56,9 +56,13 @@ def _why_ours(case: Case, claim: Claim, name: str) -> str:
         known = [other for other in known if _style(other) == _style(name)]
     if len(known) > 1:
         return _("The code has those beside it: {names}.").format(names=", ".join(known))
-    for other, score, _index in process.extract(name, defined.keys(), scorer=fuzz.ratio, score_cutoff=75):
-        is_alike = score >= _ALIKE or (other in name and DISTINCTIVE.fullmatch(other))
-        if is_alike and _style(other) == _style(name) and other not in claim.entry.text:
+    for other, score, _index in process.extract(name, defined.keys(), scorer=fuzz.ratio, score_cutoff=70):
+        # Settings are often read under a prefix that the code spells apart.
+        is_part = other in name and DISTINCTIVE.fullmatch(other)
+        if is_part and case.files.holds(name.replace(other, "") + '"'):
+            return ""
+        is_alike = score >= _ALIKE or is_part
+        if is_alike and _style(other) == _style(name) and not whole(other).search(claim.entry.text):
             return _("{path} has: {tasks}.").format(path=defined[other], tasks=other)
     return ""
 
@@ -85,10 +89,7 @@ def _leads(entry: Entry) -> str:
 
 def _known_neighbours(case: Case, entry: Entry) -> list[str]:
     """The names that lead the entries around this one, if the code has them all."""
-    entries = entry.document.entries
-    at = bisect.bisect_left(entries, entry.start, key=lambda other: other.start)
-    around = entries[max(0, at - _NEIGHBOURS) : at] + entries[at + 1 : at + 1 + _NEIGHBOURS]
-    names = [name for other in around if other.headings == entry.headings and (name := _leads(other))]
+    names = [name for other in neighbours(entry, _NEIGHBOURS) if (name := _leads(other))]
     return names if all(_exists(case, name) for name in names) else []
 
 

@@ -38,7 +38,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         removal = dropped.get(word[0].lower())
         if not removal or not claim.asserts or claim.denies(word.start()):
             continue
-        if _names_a_package(claim, word) and not _is_used(case, word[0].lower()):
+        if _names_a_package(claim, word) and not is_used(case, word[0].lower()):
             yield claim_flag(
                 claim,
                 word.start(),
@@ -63,7 +63,7 @@ def _names_a_package(claim: Claim, word: re.Match[str]) -> bool:
     return bool(is_tool or (stands_out and _ABOUT_PACKAGES.search(context)))
 
 
-def _is_used(case: Case, name: str) -> bool:
+def is_used(case: Case, name: str) -> bool:
     files = case.files
     loose = name.replace("_", "-")
     if any(loose in dependency.name.replace("_", "-") for _path, dependency in files.dependencies):
