@@ -58,7 +58,9 @@ def slim_candidates(project: Project) -> list[Slim]:
 
 def _is_a_hosts_only_copy(entry: Entry, other: Entry, readings: list[set[Document]]) -> bool:
     """CLAUDE.md may repeat AGENTS.md because Claude Code never reads that."""
-    return other.document.place.role is Role.INSTRUCTIONS and any(
+    place = other.document.place
+    # Any agent can be led to `memory/`; a host's own folder is read by that host alone.
+    return (place.role is Role.INSTRUCTIONS or place.host not in ("", "openclaw")) and any(
         entry.document in loaded and other.document not in loaded for loaded in readings
     )
 

@@ -102,11 +102,11 @@ def suggest_facts(project: Project) -> list[Suggestion]:
     return [suggestion for _rank, suggestion in ranked[:SUGGESTIONS]]
 
 
-def plan_first_step(project: Project, entry: Entry, to: str, trigger: str) -> Plan:
-    """Move a fact to `to` and, given a trigger, add that document's index line."""
+def plan_first_step(project: Project, entry: Entry, to: str, trigger: str, source: str = "") -> Plan:
+    """Move a fact to `to` with its source and, given a trigger, add that document's index line."""
     from memtend.edits.move import plan_move
 
-    plan = plan_move(project, [entry], to)
+    plan = plan_move(project, [entry], to, source)
     destination = plan.changes[0].name
     if not trigger.strip() or project.store.index_lines.get(destination):
         return plan

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import date
 
 from memtend.edits.draft import Draft, curated
-from memtend.edits.journal import Journal
+from memtend.edits.journal import Journal, hash_of
 from memtend.edits.logs import append_to_log, todays_log
-from memtend.edits.plan import FileChange, Plan
+from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.edits.splicing import by_document, caption, describe, required, splice_document
 from memtend.edits.undo import in_effect, plan_undo
 from memtend.errors import RefusedError
@@ -146,15 +146,15 @@ def _corrections(store: Store, entries: Sequence[Entry], reason: str | None) -> 
 
 
 def _withdraw_todays_correction(project: Project, entry: Entry) -> Plan | None:
-    """A correction made today for this entry alone is taken back, leaving the log as it was."""
+    """Today's correction of this entry alone is taken back, unless the log has grown or been committed."""
     journal = Journal(project)
     for operation in reversed(in_effect(journal.operations())):
         is_todays = operation.kind == "invalidate" and operation.at.startswith(str(date.today()))
         if is_todays and operation.notes[1:] == list(map(project.mask, _notes([entry], ""))):
-            try:
-                return plan_undo(project, operation.id)
-            except RefusedError:
-                return None
+            untouched = all(hash_of(read_bytes(journal.path_of(f))) == f.after for f in operation.files)
+            return (
+                plan_undo(project, operation.id) if untouched and operation.head == project.head() else None
+            )
     return None
 
 

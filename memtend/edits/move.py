@@ -11,7 +11,7 @@ from memtend.edits.draft import Draft, curated
 from memtend.edits.pin import plan_pin
 from memtend.edits.placing import counterpart, open_target, place, portable, refuse_log, relinked
 from memtend.edits.plan import Plan
-from memtend.edits.rewording import ANSWER_RECORD, choose_column
+from memtend.edits.rewording import ANSWER_RECORD, choose_column, write_fields
 from memtend.edits.splicing import describe
 from memtend.edits.wording import detached
 from memtend.errors import BadInputError, RefusedError
@@ -28,7 +28,7 @@ from memtend.store.store import COLUMN_RECORD
 __all__ = ["plan_move", "plan_pin", "plan_reclassify"]
 
 
-def plan_move(project: Project, entries: Sequence[Entry], to: str) -> Plan:
+def plan_move(project: Project, entries: Sequence[Entry], to: str, source: str = "") -> Plan:
     """A topic file that is moved to a new name stays whole, and its index lines follow."""
     entries = curated(project, entries)
     draft = Draft(project)
@@ -38,7 +38,9 @@ def plan_move(project: Project, entries: Sequence[Entry], to: str) -> Plan:
     if not entries:
         cause = _("That entry is already in {file}.").format(file=target.name)
         raise RefusedError("same_file", cause, _("Name another file."))
-    move(draft, entries, target)
+    for moved in move(draft, entries, target):
+        if source.strip():
+            write_fields(draft, moved, {"source": source})
     summary = _("Move to {file}: {what}").format(file=target.path.name, what=describe(entries))
     return draft.plan("move", summary, [f"{entry.location} → {target.name}" for entry in entries])
 

@@ -66,6 +66,7 @@ async def test_an_undecodable_file_is_named_and_the_rest_opens(shop):
         ('theme = "plaid"', "no theme"),
         ('[keys]\nfly = "x"', "fly"),
         ("keys = 3", "keys"),
+        ('[keys]\ninvalidate = "i"', "“inbox” has lost its key"),
     ],
 )
 async def test_broken_settings_are_named_and_ignored(shop, home, settings, cause):

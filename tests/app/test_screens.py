@@ -167,6 +167,7 @@ async def test_the_first_step_makes_the_layout_and_moves_a_changed_fact(shop):
         target = app.app.screen.list.current.to
         await app.press("enter", *"starting the server", "enter")
     assert "8080" in shop.read(target)
+    assert "  - source: " in shop.read(target)
     assert "starting the server" in shop.read("memory/MEMORY.md")
 
 

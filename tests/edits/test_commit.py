@@ -323,3 +323,13 @@ def test_without_a_repository_the_change_is_still_written(tmp_path):
     result = mark(plain, 3, "--commit")
     assert (result.status, result.json["error"]["code"]) == (4, "no_repository")
     assert marked_lines(plain.read("MEMORY.md")) == ["- The port is 8080"]
+
+
+def test_lifting_a_correction_never_cuts_into_a_log_that_has_grown(repo):
+    repo.commit("Log", {"memory/2026-01-02.md": "## Moved the port\n\n- to 9090\n"})
+    repo.run("invalidate", "memory/2026-01-02.md:1", "--reason", "wrong")
+    repo.run("log", "A later note")
+    before = repo.files()
+    assert repo.run("revalidate", "memory/2026-01-02.md:1").status == 0
+    assert all(repo.files()[name].startswith(raw) for name, raw in before.items())
+    assert {entry["status"] for entry in repo.run("list", "--json").json["entries"]} == {"active"}

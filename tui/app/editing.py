@@ -61,8 +61,12 @@ class Editing:
     async def _reverse(self, kind: str) -> None:
         from memtend.edits.undo import plan_redo, plan_undo
 
+        self.screen.say("…", "muted")
         planner = partial(plan_undo, pass_over_logs=True) if kind == "undo" else plan_redo
-        plan = await self.workspace.write(partial(planner, self.project))
+        try:
+            plan = await self.workspace.write(partial(planner, self.project))
+        finally:
+            self.screen.say("")
         self.done(kind, ())
         self.screen.say(plan.summary if kind == "undo" else _("Redo: {summary}").format(summary=plan.summary))
 

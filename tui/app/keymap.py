@@ -111,6 +111,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+_ON_OTHER_SCREENS = GROUPS["On other screens"]
 _DISPLAY = {"escape": "esc", "down": "↓", "up": "↑", "left": "←", "right": "→", "backspace": "⌫"}
 
 
@@ -128,6 +129,18 @@ class Keymap:
         self._remapped: list[str] = []
         for name, keys in overrides.items():
             self._remap(name, keys)
+        taken = {
+            key: name
+            for name in self._remapped
+            for key in self._keys[name]
+            if key not in ACTIONS[name].keys.split()
+        }
+        for name in ACTIONS.keys() - self._remapped - {action.name for action in _ON_OTHER_SCREENS}:
+            kept = [key for key in self._keys[name] if key not in taken]
+            if self._keys[name] and not kept:
+                message = _("[keys] “{name}” has lost its key to “{other}”. The palette still runs it.")
+                self.problems.append(message.format(name=name, other=taken[self._keys[name][0]]))
+            self._keys[name] = kept
 
     def _remap(self, name: str, keys: str) -> None:
         from textual.keys import Keys
@@ -154,7 +167,7 @@ class Keymap:
 
     def key(self, name: str) -> str:
         """The key to show for an action; the palette's, if it has none."""
-        return (self.keys(name) or self.keys("palette"))[0]
+        return next(iter(self.keys(name) or self.keys("palette")), "")
 
     def hint(self, name: str, label: str = "") -> tuple[str, str]:
         return self.key(name), label or _(ACTIONS[name].hint)

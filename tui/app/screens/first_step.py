@@ -1,5 +1,6 @@
 """Getting started with the two columns: make the layout, then move three facts that keep changing."""
 
+import asyncio
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from memtend.store.model import Entry
 from tui.app.describe import entry_body, one_row
 from tui.app.dialogs.asking import ask, subject
 from tui.app.dialogs.plan import Field, Form, Values
+from tui.app.dialogs.rewriting import source_field
 from tui.app.screens.browser import Browser
 from widgets.bars import Hint
 from widgets.paragraphs import Paragraph, safe, say
@@ -81,9 +83,14 @@ class FirstStepScreen(Browser[Suggestion]):
 
         def planner(values: Values) -> Plan:
             return plan_first_step(
-                self.project, suggestion.entry, str(self.project.root / values["to"]), values["trigger"]
+                self.project,
+                suggestion.entry,
+                str(self.project.root / values["to"]),
+                values["trigger"],
+                values["source"],
             )
 
+        check = await asyncio.to_thread(self.workspace.review.self_check, suggestion.entry)
         is_indexed = suggestion.to in self.workspace.store.index_lines
         fields = [
             Field(
@@ -93,6 +100,7 @@ class FirstStepScreen(Browser[Suggestion]):
                 required=not is_indexed,
             ),
             Field("to", _("open"), suggestion.to, required=True),
+            source_field(check.source.value, required=False),
         ]
         form = Form(_("Move to state"), _("move"), planner, fields, subject(self.editing, [suggestion.entry]))
         await ask(self.editing, [], form)

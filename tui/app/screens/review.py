@@ -19,7 +19,7 @@ from memtend.review.queue import SKIPPED, ReviewItem, ReviewProgress, build_queu
 from memtend.store.model import Entry
 from memtend.text import shorten
 from tui.app import past
-from tui.app.describe import LEVEL_NAMES, LEVEL_SIGNS, entry_body, finding_lines
+from tui.app.describe import LEVEL_NAMES, LEVEL_SIGNS, entry_body, finding_lines, one_row
 from tui.app.dialogs import committing
 from tui.app.dialogs.asking import ask, subject
 from tui.app.dialogs.base import Reader
@@ -37,6 +37,7 @@ from widgets.text_view import TextView
 if TYPE_CHECKING:
     from tui.app.main.screen import MainScreen
 
+_LONG_ENTRY = 240
 _OUTCOMES = {
     "confirm": N_("still true"),
     "overwrite": N_("overwritten"),
@@ -151,6 +152,10 @@ class ReviewScreen(Browser[ReviewItem]):
         )
         self.preview.set_titles(entry.location, self.shown(item.why) if not item.findings else "")
         body = chain(entry_body(workspace, entry), self._findings(item.findings))
+        if item.findings and len(entry.text) > _LONG_ENTRY:
+            # Under a long entry the findings would be out of sight.
+            lead = Paragraph(safe(one_row(workspace, entry.title), "strong"), wraps=False)
+            body = chain([lead], self._findings(item.findings), [Paragraph()], entry_body(workspace, entry))
         known = facts(workspace, entry, None, provenance, check, findings=False)
         # Here the findings matter more than the facts, so those do not stay in sight under a long text.
         self.preview.show(chain(body, known), keep_place=keep_place)
