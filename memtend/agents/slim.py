@@ -46,7 +46,7 @@ def slim_candidates(project: Project) -> list[Slim]:
     found: dict[Entry, Slim] = {}
     kept: set[Entry] = set()
     readings = [loaded_by(host, store) for host in HOSTS.values()]
-    for entry, why, other in (*_invalid(store), *_flagged(project), *_redundant(store)):
+    for entry, why, other in (*_invalid(store), *_flagged(project, readings), *_redundant(store)):
         if other and _is_a_hosts_only_copy(entry, other, readings):
             continue
         # Removing all that is offered must leave one copy of each statement.
@@ -73,7 +73,7 @@ def _invalid(store: Store) -> Iterator[_Reason]:
                 yield part, _("Marked invalid: {reason}").format(reason=reason).rstrip(":： "), None
 
 
-def _flagged(project: Project) -> Iterator[_Reason]:
+def _flagged(project: Project, readings: list[set[Document]]) -> Iterator[_Reason]:
     from memtend.review.service import Review
 
     findings = project.service(Review).findings()
@@ -83,6 +83,8 @@ def _flagged(project: Project) -> Iterator[_Reason]:
         if finding.rule == "duplicate" and finding.other:
             # The copy that states more of its source, trigger and expiry is the one to keep.
             kept, spare = sorted((finding.other, finding.entry), key=lambda entry: -len(entry.fields))
+            if _is_a_hosts_only_copy(spare, kept, readings):
+                kept, spare = spare, kept
             yield spare, _("The same stands at {location}.").format(location=kept.location), kept
         # A fact with an evident correction wants overwriting instead.
         elif finding.kind in _OUTLIVED and finding.level is Level.ERROR and not finding.replacement:
