@@ -241,6 +241,8 @@ def test_a_name_that_moved_to_another_file(repo, check):
         ("contradicted", "Dev server port: 8080", "The dev server now listens on port 9090."),
         ("contradicted", "开发服务器端口：8080", "开发服务器端口改为 9090。"),
         ("contradicted", "账单负责人：张三", "账单负责人从张三改为李四。"),
+        ("contradicted", "短信走 Twilio", "接入了云信网关（替代 Twilio）。"),
+        ("contradicted", "Mail goes out through Mailgun", "Postmark replaces Mailgun."),
         ("contradicted", "The flag is `fast_mode`", "`fast_mode` → `quick_mode`"),
         (
             "reworked",

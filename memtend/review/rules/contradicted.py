@@ -21,6 +21,8 @@ from memtend.text import one_line
 _THING = re.compile(r"[\w@][\w./@-]*\w", re.ASCII)
 _VALUE = re.compile(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
 _PREFERENCE = re.compile(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
+_PRODUCT = re.compile(r"[A-Z][a-z]{3,}")
+_REPLACED = re.compile(r"\breplac|替代|取代|代替|替换为|换成", re.I)
 _RENAME = re.compile(r"\brenam|\bmoved\b|更名|改名|重命名|迁移?[到至]", re.I)
 
 
@@ -70,6 +72,9 @@ def _is_same_subject(case: Case, claim: Claim, thing: str, offset: int, swap: Sw
         or any(thing.lower() == found.name for _path, found in case.files.dependencies)
     ):
         return False
+    if _PRODUCT.fullmatch(thing) and thing == swap.old and _REPLACED.search(swap.report.text):
+        # One product for another, whose leftovers in the code prove nothing.
+        return swap.report.entry.document.is_log and not swap.new.islower() and offset > 2
     fact = labelled_fact(claim.text)
     if fact and fact.value == thing:
         return shared * 2 >= len(subject) > 0

@@ -25,16 +25,16 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     quotes = list(_quotes(claim)) if case.past.head and case.files.source_suffixes else []
     if not quotes or claim.tense is not Tense.PRESENT:
         return
-    files, paths = case.files, _spoken_of(case, claim)
+    files = case.files
+    # What has only moved to another file is still true, but small numbers stand everywhere.
+    quotes = [quote for quote in quotes if quote[1][0].isdigit() or not files.holds(quote[1])]
+    paths = _spoken_of(case, claim) if quotes else []
     for offset, text, spellings in quotes if paths else ():
         if claim.denies(offset) or any(_line_with(files.text(path), spellings) for path in paths):
             continue
-        # What has only moved to another file is still true, but small numbers stand everywhere.
-        if not text[0].isdigit() and files.holds(text):
-            continue
         since = case.stated_since(claim.entry, text)
-        for path in paths if since and since.commit else ():
-            commit = since.commit if since and since.commit else ""
+        commit = (since.commit if since else None) or ""
+        for path in paths if commit else ():
             if line := _line_with(_text_at(case.project.git, commit, path), spellings):
                 message = _("{name} is no longer in {path}.").format(name=text, path=path)
                 evidence = f"{commit[:10]}:{path}: {line.strip()[:200]}"

@@ -24,7 +24,9 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             if not new or len(new & ours) * 2 >= len(new):
                 # The entry has caught up.
                 break
-            shared = (words_of(claim.text) & report.words) - words_of(name)
+            # Folders and suffixes would match any work done nearby.
+            named_too = " ".join([name, *(path.text for path in claim.paths)])
+            shared = (words_of(claim.text) & report.words) - words_of(named_too)
             changed = case.history.chain(claim.entry)[0].revision
             is_later = report.entry.date and changed.date and report.entry.date > changed.date.date()
             if is_later and shared:
