@@ -30,7 +30,7 @@ def follow(archive: Archive, store: Store, git: Git, commits: list[WalkedCommit]
         for edit in commit.edits:
             created.setdefault(edit.name, commit.id)
     for name in created.keys() - places.keys() - archive.passed_over:
-        if place := store.scope.place_of(store.scope.root / name):
+        if place := store.scope.place_of_name(name):
             places[name] = place
     others = (created.keys() | archive.passed_over) - places.keys()
     linking = {name for name, place in places.items() if place.role is Role.INSTRUCTIONS}

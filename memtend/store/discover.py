@@ -94,6 +94,17 @@ class Scope:
         allowed = [self.root, *(Path(os.path.realpath(source.path)) for source in self.home_sources)]
         return ".git" not in real.parts and any(real.is_relative_to(folder) for folder in allowed)
 
+    def place_of_name(self, name: str) -> Place | None:
+        """`place_of` for a path from the root. History asks about every file that the project ever had."""
+        return self.place_of(self.root / name) if self._names_other_files else classify(name)
+
+    @cached_property
+    def _names_other_files(self) -> bool:
+        """Whether the user or a host names memory inside the project, beside that of the layouts."""
+        inside = (Path(os.path.realpath(source.path)) for source in self.home_sources)
+        overlaps = any(path.is_relative_to(self.root) or self.root.is_relative_to(path) for path in inside)
+        return overlaps or self._opens_named_alone
+
     def place_of(self, path: Path) -> Place | None:
         """The place of a file that a layout, a host or the user names as memory. It need not exist."""
         if path.is_relative_to(self.root) and (place := classify(self.name_of(path))):
