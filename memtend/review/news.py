@@ -60,7 +60,8 @@ _SWAPS = [
         rf"[从由](?P<old>[{HAN}]{{2,4}}){_BECOMES}(?P<new>[{HAN}]{{2,4}})",
         rf"用 ?{_NEW} ?[{HAN}]{{0,8}}?[，,（(]? ?"
         rf"(?:不用|不要用|不再用|别用|而非|而不是|取代|替代|代替) ?{_OLD}",
-        rf"(?P<new>[{HAN}]{{2,8}}|[A-Z]\w+) ?[（(](?:已|用于|用来)?(?:替代|取代|代替|replac(?:es|ing) )了? ?{_OLD}[)）]",
+        rf"(?P<new>[{HAN}]{{2,8}}|[A-Z]\w+) ?[（(]"
+        rf"(?:已|用于|用来)?(?:替代|取代|代替|replac(?:es|ing) )了? ?{_OLD}[)）]",
         rf"(?<![\w.])(?P<new>[A-Z]\w+) (?:now )?(?:replaces|replaced|已?(?:替代|取代)了?) ?{_OLD}",
         rf"{_OLD} ?(?P<arrow>{_ARROW.pattern}) ?{_NEW}",
     )
