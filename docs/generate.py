@@ -9,20 +9,20 @@ from tui.cli import memtend
 
 FOLDER = Path(__file__).parent
 _NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
+_ABOUT_KEYS = """\
+`?` shows the keys of the screen that you are on, and `ctrl+p` runs any action by name. To change a key,
+set its action under `[keys]` in the [settings](settings.md). Full-width keys such as `？` work too.
+In a dialog, Enter confirms, Esc cancels, Tab moves between fields and `ctrl+n` starts a new line."""
+_ABOUT_COMMANDS = """\
+`memtend [PATH]` opens the app. Every command takes `-C PATH` before its name, and `--json` and `--user`
+after it. Those marked ✎ also take `--dry-run` and `--commit`. [Scripting](scripting.md) has the JSON,
+the exit statuses and the ways to name an `ENTRY`."""
 _SHARED_OPTIONS = ("--json", "--user", "--dry-run", "--commit", "--help")
 
 
 def keys_page() -> str:
     keymap = Keymap({})
-    lines = [
-        "# Keys",
-        "",
-        _NOTICE,
-        "",
-        "`?` shows the keys of the screen that you are on, and `ctrl+p` runs any action by name. To change a key,",
-        "set its action under `[keys]` in the [settings](settings.md). Full-width keys such as `？` work too.",
-        "In a dialog, Enter confirms, Esc cancels, Tab moves between fields and `ctrl+n` starts a new line.",
-    ]
+    lines = ["# Keys", "", _NOTICE, "", _ABOUT_KEYS]
     for group, actions in GROUPS.items():
         lines += ["", f"## {group}", "", "| Keys | Does | Action |", "|---|---|---|"]
         for action in actions:
@@ -32,15 +32,7 @@ def keys_page() -> str:
 
 
 def commands_page() -> str:
-    lines = [
-        "# Commands",
-        "",
-        _NOTICE,
-        "",
-        "`memtend [PATH]` opens the app. Every command takes `-C PATH` before its name, and `--json` and `--user`",
-        "after it. Those marked ✎ also take `--dry-run` and `--commit`. [Scripting](scripting.md) has the JSON,",
-        "the exit statuses and the ways to name an `ENTRY`.",
-    ]
+    lines = ["# Commands", "", _NOTICE, "", _ABOUT_COMMANDS]
     context = click.Context(memtend)
     for name in memtend.list_commands(context):
         command = memtend.get_command(context, name)

@@ -35,7 +35,9 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         width = max(4, self.size.width)
-        line = Paragraph(self.left_side(width - self._right.cell_len - bool(self._right)), wraps=False, tail=self._right)
+        line = Paragraph(
+            self.left_side(width - self._right.cell_len - bool(self._right)), wraps=False, tail=self._right
+        )
         return Strip(next(rows(line, width, self.app.console, self.rich_style)))
 
 

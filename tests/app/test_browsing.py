@@ -182,7 +182,7 @@ async def test_keys_can_be_remapped_and_the_palette_runs_any_action(shop, home):
 async def test_help_opens_with_a_full_width_question_mark(shop):
     async with running(shop.root) as app:
         await app.press("？")
-        assert "Focus the next pane" in app.text
+        assert "Mark invalid, or lift the mark" in app.text
 
 
 async def test_copy_takes_the_selection(shop):

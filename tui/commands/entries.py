@@ -3,11 +3,11 @@
 from typing import Any
 
 import click
-from memtend.review.service import Review
 
 from memtend.i18n import N_, _
 from memtend.project import Project
 from memtend.review.model import SelfCheck
+from memtend.review.service import Review
 from memtend.store.model import Column, Entry
 from memtend.text import shorten
 from tui.commands.frame import Session, command
