@@ -12,6 +12,7 @@ from memtend.history.model import Confidence
 from memtend.history.scale import Scale
 from memtend.history.terms import words_in
 from memtend.history.traces import NONE
+from memtend.pacing import give_way
 from memtend.store.cached import cached
 from memtend.store.outline import Kind
 
@@ -126,6 +127,7 @@ class Matching:
         return NONE
 
     def _options(self, number: int) -> Iterator[tuple[int, Verdict]]:
+        give_way()
         trace, text = self._traces[number], self._text(number)
         rewrites = []
         # A part that joins a list was not made from that list.

@@ -11,6 +11,7 @@ from memtend.history.archive import MOST_TWINS, Archive, Deletion, Moment
 from memtend.history.traces import EXCUSED, NONE, Trace
 from memtend.history.units import Cut, Cutter, Placed, Unit, statement_of, wording_of
 from memtend.history.withheld import blanked
+from memtend.pacing import give_way
 from memtend.store.cached import cached
 from memtend.store.decode import decode
 
@@ -75,6 +76,7 @@ class Tracer:
         archive.traces.end_changes()
 
     def _cut(self, file: str, blob: str) -> Cut | None:
+        give_way()
         raw = self._read(blob) if blob else b""
         if raw is None:
             self._archive.complete = False
@@ -155,6 +157,7 @@ class Tracer:
         ]
 
     def _begin(self, change: Change, key: int, at: Placed, turnover: Turnover) -> int:
+        give_way()
         archive, (unit, line, heading) = self._archive, at
         wording = wording_of(statement_of(unit.source))
         for number in reversed(self._ended_twins(change.file, unit)):

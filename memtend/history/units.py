@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memtend.history.terms import folded
+from memtend.pacing import give_way
 from memtend.store.blocks import uniform
 from memtend.store.fields import LABELS, read_fields
 from memtend.store.frontmatter import read_front_matter
@@ -147,6 +148,7 @@ class Cutter:
         return found
 
     def _read(self, piece: str, place: Place) -> _Piece:
+        give_way()
         heading = None
         if piece.startswith("#") and place.role is not Role.LOG:
             heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))

@@ -7,6 +7,7 @@ from itertools import chain
 from operator import attrgetter
 
 from memtend.git import GitError
+from memtend.pacing import paced
 from memtend.review.case import Case
 from memtend.review.claims import claims_of
 from memtend.review.model import Finding, FindingKind, Level
@@ -54,7 +55,7 @@ def _of_store(case: Case) -> Iterator[_Flagged]:
 
 def _of_claims(case: Case) -> Iterator[_Flagged]:
     rules = [rule for rule in RULES if isinstance(rule, ClaimRule)]
-    for done, entry in enumerate(case.about_project):
+    for done, entry in enumerate(paced(case.about_project)):
         if done % _PROGRESS_EVERY == 0:
             case.progress(done, len(case.about_project))
         for claim in claims_of(entry):

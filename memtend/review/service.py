@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtend.edits.plan import Plan
+from memtend.pacing import paced
 from memtend.project import Project
 from memtend.review.model import Finding, SelfCheck
 from memtend.review.records import without_dismissed
@@ -106,7 +107,9 @@ class Review:
         """By id, for every entry. It loads no history, and answers come without their values."""
         judged = self._current()
         if judged.self_checks is None:
-            judged.self_checks = {entry.id: judged.checker.quick(entry) for entry in judged.store.entries}
+            judged.self_checks = {
+                entry.id: judged.checker.quick(entry) for entry in paced(judged.store.entries)
+            }
         return judged.self_checks
 
     def twins(self) -> dict[Entry, Twins]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from memtend.pacing import paced
 from memtend.review.words import stated_ports, words_of
 from memtend.store.columns import is_index_line
 from memtend.store.model import Entry
@@ -35,7 +36,7 @@ class Twins(NamedTuple):
 def find_twins(store: Store) -> dict[Entry, Twins]:
     """For each valid entry outside the logs that has a twin, its group."""
     by_wording: dict[str, list[Entry]] = defaultdict(list)
-    for entry in store.entries:
+    for entry in paced(store.entries):
         if not entry.document.is_log and entry.mark is None:
             by_wording[_key(entry)].append(entry)
     by_wording.pop("", None)
@@ -75,7 +76,7 @@ def _around_rarest(wording: str) -> str:
 def _sorted(wordings: list[str], order: Callable[[str], str]) -> list[str]:
     """In parts: one sort would keep a second copy of every text, and hold up the interface's thread."""
     parts: dict[str, list[str]] = defaultdict(list)
-    for wording in wordings:
+    for wording in paced(wordings):
         parts[order(wording)[0]].append(wording)
     return [wording for start in sorted(parts) for wording in sorted(parts[start], key=order)]
 
@@ -95,7 +96,7 @@ def _similar(by_wording: dict[str, list[Entry]]) -> Iterator[tuple[str, str]]:
     for order in orders:
         wordings = _sorted(wordings, order)
         for distance in range(1, _NEIGHBOURS + 1):
-            for one, other in zip(wordings, wordings[distance:], strict=False):
+            for one, other in paced(zip(wordings, wordings[distance:], strict=False)):
                 if (
                     fuzz.ratio(one[:600], other[:600], score_cutoff=_SIMILAR)
                     and particulars_of(one) == particulars_of(other)
@@ -119,7 +120,7 @@ def _are_siblings(one: Entry, other: Entry) -> bool:
 def _same_port(by_wording: dict[str, list[Entry]]) -> Iterator[tuple[str, str]]:
     """Two short sentences that give one thing the same port state one fact, however they are worded."""
     first: dict[tuple[str, str], str] = {}
-    for wording, (entry, *_copies) in by_wording.items():
+    for wording, (entry, *_copies) in paced(by_wording.items()):
         if len(wording) < 50 and ("port" in wording or "端口" in wording):
             ports = stated_ports(entry.statement)
             subject = words_of(entry.statement.replace("端口", " ")) - {"port"} if len(ports) == 1 else set()

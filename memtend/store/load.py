@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from memtend.errors import BadInputError
 from memtend.i18n import _
+from memtend.pacing import give_way
 from memtend.store.bulk import collector_paused
 from memtend.store.decode import check_size
 from memtend.store.discover import Scope, Source
@@ -38,6 +39,7 @@ def load_documents(
     waiting = deque(_first_screen(sources) if quick else sources)
     documents = []
     while waiting:
+        give_way()
         source = waiting.popleft()
         try:
             documents.append(read_document(source, known.get(source.name)))

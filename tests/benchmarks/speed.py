@@ -98,7 +98,7 @@ def keys(stores):
         del board, project, rows
         with Terminal([*BARE, "list"], CHECKOUT) as terminal:
             terminal.expect("▸row 0;")
-            bare = latencies(terminal, [(f"▸row {number};",) for number in range(1, PRESSES)])
+            bare = latencies(terminal, [(f"▸row {number % 40};",) for number in range(1, PRESSES)])
         forget_everything()
         with Terminal(MEMTEND, stores[name]) as terminal:
             terminal.expect("Reading history")

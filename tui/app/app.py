@@ -16,6 +16,7 @@ from textual.theme import Theme
 
 from memtend.errors import MemtendError
 from memtend.i18n import _
+from memtend.pacing import pause_background
 from memtend.project import Project
 from memtend.text import visible
 from tui.app.jobs import Jobs
@@ -27,6 +28,8 @@ from tui.app.workspace import Workspace
 from widgets.palette import palette
 from widgets.panel import Panel
 
+# Long enough to draw what a key did.
+_KEY_SECONDS = 0.025
 _WARNING_SECONDS = 8
 # After this long, any key puts a warning away.
 _READING_SECONDS = 1.5
@@ -91,6 +94,7 @@ class MemtendApp(App[str], inherit_bindings=False):
         # Keys are handled here, each to its end before the next. With bindings, a reason typed quickly
         # after `x` would reach the main screen before the dialog opens, and run as commands.
         if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, KeyedScreen):
+            pause_background(_KEY_SECONDS)
             if self._warned and time.monotonic() - max(self._warned.values()) > _READING_SECONDS:
                 self._warned.clear()
                 self.clear_notifications()

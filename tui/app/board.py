@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from datetime import date
 
 from memtend.i18n import N_, _
+from memtend.pacing import paced
 from memtend.settings import Settings
 from memtend.store.budgets import Budget, budgets
 from memtend.store.columns import is_pinned
@@ -32,7 +33,7 @@ class Board:
         self.pinned: set[Entry] = set()
         for document in sorted(store.documents.values(), key=lambda d: reading_order(d.name, d.place.role)):
             starts = document.place.role in (Role.INDEX, Role.INSTRUCTIONS)
-            for entry in document.entries:
+            for entry in paced(document.entries):
                 column = store.column(entry)
                 self.columns[column].append(entry)
                 if starts and is_pinned(entry):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from memtend.errors import MemtendError
 from memtend.i18n import _
+from memtend.pacing import give_way, paced
 from memtend.project import Project
 from memtend.review.model import Finding, SelfCheck
 from memtend.store.model import Entry
@@ -156,7 +157,9 @@ class Workspace:
         project, head = self.project, self.project.head()
         checks, inbox = self.review.self_checks(), Inbox(project)
         store = project.store
-        curated = [e for e in store.entries if not e.document.is_log and e.mark is None and e.id in checks]
+        curated = [
+            e for e in paced(store.entries) if not e.document.is_log and e.mark is None and e.id in checks
+        ]
         assets = sum(checks[entry.id].is_asset for entry in curated)
         standing = Standing(checks, assets, len(curated) - assets, proposals=len(inbox.pending()))
         standing.folders = folders_to_watch(project, [inbox.folder])
@@ -181,6 +184,7 @@ class Workspace:
         def report(done: int, total: int) -> None:
             nonlocal last
             self.jobs.check()
+            give_way()
             if time.monotonic() - last > _PROGRESS_INTERVAL:
                 last = time.monotonic()
                 self.jobs.on_ui_thread(lambda: self._set_progress(label, done / max(total, 1)))
