@@ -4,7 +4,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -31,7 +31,7 @@ class Panel(Widget, can_focus=True):
         self.top = 0
         self._titles = (Text(), Text())
         self._rows: list[Row] | None = None
-        self._drawn_size = (0, 0)
+        self._drawn_size = Size()
         self._strips: dict[Row, Strip] = {}
         self._repaint_is_due = False
 
@@ -67,10 +67,10 @@ class Panel(Widget, can_focus=True):
     def _repaint(self) -> None:
         self._repaint_is_due = False
         painted, self._rows = self._rows or [], None
-        if self.is_attached and self.size:
-            rows = self._current_rows()
+        if self.is_attached and (size := self.size):
+            rows = self._current_rows(size)
             if changed := [y for y, row in enumerate(rows) if y >= len(painted) or row != painted[y]]:
-                self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+                self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -92,7 +92,8 @@ class Panel(Widget, can_focus=True):
         self.scroll_rows(-3)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        rows, width = self._current_rows(), self.size.width
+        size = self.size
+        rows, width = self._current_rows(size), size.width
         if len(self._strips) > 4 * len(rows):
             self._strips.clear()
         wanted = rows[crop.y : crop.bottom]
@@ -105,11 +106,9 @@ class Panel(Widget, can_focus=True):
         strips = [self._strips[row] for row in wanted] + [Strip.blank(width)] * (crop.height - len(wanted))
         return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
 
-    def _current_rows(self) -> list[Row]:
-        width, height = self.size
-        if self._rows is None or self._drawn_size != (width, height):
-            self._drawn_size = (width, height)
-            self._rows = self._frame(width, height)
+    def _current_rows(self, size: Size) -> list[Row]:
+        if self._rows is None or self._drawn_size != size:
+            self._drawn_size, self._rows = size, self._frame(*size)
         return self._rows
 
     def _frame(self, width: int, height: int) -> list[Row]:
