@@ -95,12 +95,14 @@ async def test_a_nights_junk_is_one_batch_that_can_be_removed_at_once(shop):
     assert shop.read("memory/MEMORY.md") == kept
 
 
-async def test_the_older_of_two_conflicting_rules_is_retired_in_the_review(demo):
+async def test_the_older_of_two_conflicting_rules_names_the_newer_and_is_retired(demo):
     async with running(demo.root) as app:
-        await app.find("Use npm")
-        assert "pnpm" in app.text
+        await app.find("Use npm to install")
+        await app.press("j")
+        assert app.entry.text == "Use npm to install packages."
+        assert "A newer note says “pnpm”" in app.text
         await app.press("x", *"pnpm now", "enter")
-        assert app.entry.mark.reason == "pnpm now"
+    assert "pnpm now] Use npm to install packages." in demo.read("AGENTS.md")
 
 
 async def test_the_inbox_accepts_edits_and_rejects_entry_by_entry(shop):

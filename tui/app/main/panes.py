@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from rich.cells import cell_len
+
 from memtend.i18n import N_, _
 from memtend.review.model import Level
 from memtend.store.budgets import UNITS
@@ -30,6 +32,7 @@ _EMPTY = {
     Column.LOG: N_("No logs yet."),
 }
 _FOUR_PANES_FROM, _TWO_PANES_FROM = 120, 56
+_FRAME_WIDTH = 6
 
 
 class Panes:
@@ -44,7 +47,7 @@ class Panes:
         self.query, self.status = "", ""
         self.opened: set[str] = set()
         self._counts: dict[Column, int] = {}
-        self._first_in_sight = 1
+        self._first_in_sight, self._pane_width = 1, 0
         self._folded: WeakKeyDictionary[Entry, str] = WeakKeyDictionary()
 
     @property
@@ -110,11 +113,9 @@ class Panes:
                 count += f"/{len(board.columns[column])}"
             title = f"{self._label(column)} · {count}"
             if column is Column.INDEX and (budget := board.tightest_budget) and not self.is_filtered:
-                title += (
-                    f" · {budget_text(budget)} "
-                    + _(UNITS[budget.unit])
-                    + (" !" if budget.used > budget.limit else "")
-                )
+                title = f"{self._label(column)} · {'! ' * (budget.used > budget.limit)}{budget_text(budget)}"
+                with_unit = title + " " + _(UNITS[budget.unit])
+                title = with_unit if cell_len(with_unit) <= self._pane_width - _FRAME_WIDTH else title
             self.lists[column].set_titles(title, self._footnote(column, in_sight))
 
     def _footnote(self, column: Column, in_sight: list[Column]) -> str:
@@ -130,7 +131,7 @@ class Panes:
     def arrange(self, width: int, *, zoomed: bool) -> None:
         """Show as many panes as fit, the active one among them."""
         count = 1 if zoomed or width < _TWO_PANES_FROM else 2 if width < _FOUR_PANES_FROM else 4
-        position = list(Column).index(self.column)
+        position, self._pane_width = list(Column).index(self.column), width // count
         first = min(max(self._first_in_sight, position - count + 1), position, len(Column) - count)
         if count == 2:
             self._first_in_sight = first
