@@ -323,3 +323,11 @@ def test_recalled_findings_are_the_same_until_a_watched_file_changes(repo, check
     assert [finding["rule"] for finding in check(repo)] == ["expired", "value-differs"]
     repo.write("a.py", "MAX_RETRIES = 3")
     assert [finding["rule"] for finding in check(repo)] == ["expired"]
+
+
+@pytest.mark.parametrize(("code", "flagged"), [("x = 1\n", False), ("# 计算总价\nx = 1\n", True)])
+def test_a_chinese_word_is_missed_only_in_code_that_has_chinese(repo, code, flagged):
+    repo.commit("开始", {"MEMORY.md": "- 结算页支持优惠券\n", "src/cart.py": code}, date="2026-01-02")
+    repo.commit("refactor: 移除优惠券", {"src/cart.py": code + "y = 2\n"}, date="2026-02-03")
+    rules = [finding["rule"] for finding in repo.run("check", "--json").json["findings"]]
+    assert ("given-up" in rules) == flagged

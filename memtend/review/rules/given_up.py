@@ -1,6 +1,7 @@
 """A later commit's subject says that something was removed or replaced, and the code has no word of it."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
@@ -12,11 +13,24 @@ from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.tense import Tense
 from memtend.review.words import words_of
+from memtend.text import HAN
+
+_CHINESE = re.compile(f"[{HAN}]")
 
 
 @functools.lru_cache(maxsize=1000)
 def _is_in_code(files: Files, word: str) -> bool:
     return any(word in path.lower() or word in files.text(path).lower() for path in files.code)
+
+
+@functools.lru_cache(maxsize=4)
+def _has_chinese(files: Files) -> bool:
+    return any(_CHINESE.search(files.text(path)) for path in files.code)
+
+
+def _could_be_in_code(files: Files, word: str, given_up: str, claim: Claim) -> bool:
+    """Code without Chinese lacks every Chinese word, and a pair of characters may be part of anything."""
+    return word.isascii() or (given_up in claim.text and _has_chinese(files))
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
@@ -30,6 +44,8 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         for word in sorted(telling_words(turn.old) & words):
             offset = claim.text.lower().find(word)
             if offset < 0 or claim.denies(offset) or _is_in_code(case.files, word):
+                continue
+            if not _could_be_in_code(case.files, word, turn.old, claim):
                 continue
             written = claim.text[offset : offset + len(word)]
             since = case.stated_since(claim.entry, written)

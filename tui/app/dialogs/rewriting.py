@@ -50,7 +50,7 @@ async def overwrite(editing: Editing, entries: list[Entry]) -> None:
         None,
     ):
         text = fix.replacement or text
-        source = _source_of(fix)
+        source = _source_of(fix, editing.project.head())
         intro = [say((_("Corrected from the finding:") + " ", "muted"), workspace.shown(fix.message))]
     expires = "" if fix else known_fields(workspace.store, entry).get("expires", "")
     fields = [Field("text", _("Text"), text, required=True, multiline=True)]
@@ -64,14 +64,14 @@ async def overwrite(editing: Editing, entries: list[Entry]) -> None:
     await ask(editing, [entry], Form(heading, verb, planner, fields, intro))
 
 
-def _source_of(finding: Finding) -> str:
+def _source_of(finding: Finding, head: str | None) -> str:
     """What a corrected value rests on: another entry, a line of code, or a commit."""
     if finding.other:
         return finding.other.reference
     if excerpt := finding.excerpt:
         return f"{excerpt.file}:{excerpt.focus or excerpt.line}"
     commit = re.search(r"\b[0-9a-f]{10}\b", finding.evidence)
-    return f"commit {commit[0]}" if commit else ""
+    return f"commit {commit[0] if commit else head[:10]}" if head else ""
 
 
 async def add(editing: Editing, entries: list[Entry]) -> None:
