@@ -46,6 +46,7 @@ def _thing(name: str) -> str:
 _OLD, _NEW = _thing("old"), _thing("new")
 _BECOMES = r"(?:改[为成到用]|换[成为]|(?:更名|改名|重命名|替换)为|(?:迁移?|切换|调整|升级)[到至为])"
 _ARROW = re.compile(r"→|->|=>")
+_ADJECTIVE_OF_A_NAME = re.compile(r"[a-z]+ `?\w+_\w")
 _SWAPS = [
     re.compile(pattern, re.I | re.ASCII)
     for pattern in (
@@ -193,6 +194,9 @@ def _swaps_in(report: Report) -> Iterator[Swap]:
                 and len(_ARROW.findall(text, max(0, match.start() - 4), match.end() + 4)) > 1
             ):
                 # A chain of arrows is a sequence of steps.
+                continue
+            if "_" in old and _ADJECTIVE_OF_A_NAME.match(text, match.start("new")) and groups["new"]:
+                # "OLD_NAME → nonexistent NEW_NAME" says something about a name, and gives no new one.
                 continue
             if old and new and old.lower() != new.lower() and not {old.lower(), new.lower()} & COMMON_WORDS:
                 yield Swap(old, new, report, "arrow" in groups)

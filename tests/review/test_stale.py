@@ -331,3 +331,14 @@ def test_a_chinese_word_is_missed_only_in_code_that_has_chinese(repo, code, flag
     repo.commit("refactor: 移除优惠券", {"src/cart.py": code + "y = 2\n"}, date="2026-02-03")
     rules = [finding["rule"] for finding in repo.run("check", "--json").json["findings"]]
     assert ("given-up" in rules) == flagged
+
+
+def test_a_word_that_describes_a_name_is_not_its_replacement(repo):
+    files = {
+        "MEMORY.md": "- The loader reads `SHOP_FILES` at the start\n",
+        "src/load.py": "SHOP_FILES = []\n",
+    }
+    repo.commit("Start", files, date="2026-01-02")
+    note = "## Bad rename\n\n- A blind rename turned SHOP_FILES → nonexistent STORE_FILES in the loader\n"
+    repo.commit("Log", {"memory/2026-02-03.md": note}, date="2026-02-03")
+    assert "nonexistent" not in repo.run("check").stdout
