@@ -127,7 +127,7 @@ async def test_search_groups_the_layers_and_opens_a_conversation(demo):
         await app.press("ctrl+f", *"dev server")
         layers = [hit.layer for hit in app.app.screen.items]
         assert list(dict.fromkeys(layers)) == ["memory", "log", "conversation"]
-        await app.press(*["down"] * layers.index("conversation"), "enter")
+        await app.press("tab", "tab", "enter")
         assert "▸ User" in app.text
         await app.press("escape", *["up"] * len(layers), "enter")
         assert "server" in app.entry.text

@@ -41,8 +41,8 @@ class SearchScreen(Browser[Hit]):
         self._asked: str | None = None
         self.list.follows_field = True
         self.list.can_focus = self.preview.can_focus = False
-        for name in ("next_pane", "previous_pane"):
-            del self.handlers[name]
+        self.handlers["next_pane"] = lambda: self._step_layer(1)
+        self.handlers["previous_pane"] = lambda: self._step_layer(-1)
         self.handlers["open"] = self._open
         self.fixed_keys = {"pagedown": lambda: self.scroll_views(8), "pageup": lambda: self.scroll_views(-8)}
 
@@ -58,10 +58,22 @@ class SearchScreen(Browser[Hit]):
         """Typing does not wait for results."""
 
     def hints(self) -> Sequence[Hint]:
-        return [("enter", _("open")), ("↑↓", _("choose")), ("pgdn", _("scroll")), self.keymap.hint("cancel")]
+        return [
+            ("enter", _("open")),
+            ("↑↓", _("choose")),
+            ("tab", _("next layer")),
+            ("pgdn", _("scroll")),
+            self.keymap.hint("cancel"),
+        ]
 
     def moving_panel(self) -> Panel | None:
         return self.list
+
+    def _step_layer(self, direction: int) -> None:
+        if starts := [index for index, row in enumerate(self.list.items) if isinstance(row, Divider)]:
+            current = sum(start < self.list.cursor for start in starts) - 1
+            self.list.move_to(starts[(current + direction) % len(starts)])
+            self.cursor_moved()
 
     def hear(self, news: News) -> None:
         if news == "facts":
