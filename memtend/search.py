@@ -16,6 +16,7 @@ from memtend.conversations.terms import regular
 from memtend.errors import BadInputError
 from memtend.history.service import History
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.layouts import LAYOUTS
 from memtend.store.model import Document, Entry
@@ -23,8 +24,8 @@ from memtend.text import one_line, shorten
 
 HOSTS = tuple(dict.fromkeys([*AGENTS, *(layout.host for layout in LAYOUTS)]))
 
-_FILTER = re.compile(r"(?<!\S)(layer|host|since|until)[:：](\S+)", re.I)
-_DAY = re.compile(r"(\d{4})-(\d\d?)(?:-(\d\d?))?(?:T.*)?")
+_FILTER = regex(r"(?<!\S)(layer|host|since|until)[:：](\S+)", re.I)
+_DAY = regex(r"(\d{4})-(\d\d?)(?:-(\d\d?))?(?:T.*)?")
 _EXCERPT = 200
 _IN_PERIOD = 0.3
 # A question matches loosely, so answers far below the best are noise.

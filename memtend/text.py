@@ -4,18 +4,18 @@ import hashlib
 import re
 import unicodedata
 
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-LINE_END = re.compile(r"\r\n|\r|\n")
+from memtend.patterns import regex
 
-_HAN_CHARACTER = re.compile(f"[{HAN}]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
-_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.S)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_LAYOUT = re.compile(r"^[ \t>]*(?:[-*+]|\d+[.)])\s|[\s*`]", re.M)
-_CONTROL = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+LINE_END = regex(r"\r\n|\r|\n")
+
+_HAN_CHARACTER = regex(f"[{HAN}]")
+_KANA = regex("[\u3040-\u30ff]")
+_LATIN_WORD = regex(r"[A-Za-z]{2,}")
+_CODE = regex(r"```.*?```|`[^`\n]*`", re.S)
+_LINE = regex(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LAYOUT = regex(r"^[ \t>]*(?:[-*+]|\d+[.)])\s|[\s*`]", re.M)
+_CONTROL = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def split_lines(text: str) -> list[str]:

@@ -12,10 +12,11 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import Line, PatchSet
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from widgets.highlight import coloured
 from widgets.paragraphs import Paragraph, joined, prose, safe
 
-_TOKEN = re.compile(r"[A-Za-z0-9_]+|\S")
+_TOKEN = regex(r"[A-Za-z0-9_]+|\S")
 _ALIKE = 45
 _LOOKS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("faint", "")}
 

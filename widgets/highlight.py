@@ -10,12 +10,13 @@ from pygments.token import Comment, Generic, Keyword, Name, Number, Punctuation,
 from pygments.token import Text as Plain
 from rich.text import Text
 
+from memtend.patterns import regex
 from memtend.store import marks
 from widgets.paragraphs import Paragraph, safe
 
 _LONGEST_COLOURED_LINE = 4000
-_FENCE = re.compile(r"[\s>]*(?P<fence>```+|~~~+)\s*(?P<language>[\w+#-]*)")
-_HANGING = re.compile(r" *(?:(?:[-*+>]|\d+[.)]) +)*")
+_FENCE = regex(r"[\s>]*(?P<fence>```+|~~~+)\s*(?P<language>[\w+#-]*)")
+_HANGING = regex(r" *(?:(?:[-*+>]|\d+[.)]) +)*")
 _STYLES = {
     Generic.Error: "bad",
     Generic.Heading: "heading",

@@ -1,6 +1,5 @@
 """Styled text on its way to the terminal: made safe, then wrapped or cut by cell width."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -11,13 +10,14 @@ from rich.style import Style
 from rich.text import Text
 from textual.content import Content
 
+from memtend.patterns import regex
 from memtend.text import visible
 
 _WIDE = "\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "，。、；：！？）》」』】”’…,.;:!?)"
 _OPENING = "（《「『【“‘("
 # A line may break between any two of these: a Chinese character with its punctuation, or a word.
-_UNIT = re.compile(rf"[{_OPENING}]*(?:[{_WIDE}]|[^ \t{_WIDE}]+)[{_CLOSING}]* *|.")
+_UNIT = regex(rf"[{_OPENING}]*(?:[{_WIDE}]|[^ \t{_WIDE}]+)[{_CLOSING}]* *|.")
 
 Row = tuple[Segment, ...]
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,12 @@ from memtend.edits.journal import Journal, hash_of
 from memtend.edits.plan import FileChange, Plan, read_bytes
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.decode import Form, decode
 
 # The user may have given the program a path, a launcher or options.
-_OUR_COMMAND = re.compile(r"(?:^|[\s/\\\"'])memtend(?:\.exe)?[\"']?\s(?:[^;&|]*\s)?hook\s+\w+")
+_OUR_COMMAND = regex(r"(?:^|[\s/\\\"'])memtend(?:\.exe)?[\"']?\s(?:[^;&|]*\s)?hook\s+\w+")
 
 
 def plan_connect(project: Project, host_name: str) -> Plan:

@@ -14,6 +14,7 @@ from memtend.edits.records import Decision, record_changes
 from memtend.edits.splicing import describe
 from memtend.errors import RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.columns import wording_column
 from memtend.store.corrections import corrections_in
@@ -29,27 +30,27 @@ _SAME_TOPIC = 0.3
 _KEYWORDS = 20
 _TITLE_WEIGHT = 3
 _SHORTEST = 6
-_LESSON = re.compile(
+_LESSON = regex(
     r"教训|经验|踩坑|陷阱|注意|根因|以后|下次|今后"
     r"|\b(?:lessons?|learn(?:ed|t|ings?)|gotchas?|pitfalls?|takeaways?|root cause|next time|from now on)\b",
     re.I,
 )
-_DECISION = re.compile(
+_DECISION = regex(
     r"决定|决策|结论|约定|改为|改成|改用|迁移到"
     r"|\b(?:decided|decisions?|(?:moved|switched|changed) to|is now|owns)\b",
     re.I,
 )
-_ROUTINE = re.compile(
+_ROUTINE = regex(
     r"验证|改动文件|修改文件|涉及文件|变更文件|待办"
     r"|\b(?:verification|verified|files changed|changed files|to-?do)\b",
     re.I,
 )
-_ABOUT_A_FILE = re.compile(r"[*`]*[\w/.-]+\.[A-Za-z]{1,5}[*`]*\s*[:：—（(]", re.ASCII)
+_ABOUT_A_FILE = regex(r"[*`]*[\w/.-]+\.[A-Za-z]{1,5}[*`]*\s*[:：—（(]", re.ASCII)
 # In curated memory these mark a fact; in a log they only say that work was done.
-_WORK_DONE = re.compile(r"^\W*`[^`]*[/.][^`]*`|新增|已完成|已修|已实现|已删")
-_STAMP = re.compile(r"[\[(（]?(?:\d{4}-\d\d-\d\d|\d\d?:\d\d(?:[-~]\d\d?:\d\d)?)[\])）]?[:：]?")
-_LEADING_DATE = re.compile(r"\[\d{4}-\d\d-\d\d[^\]]*\]\s*")
-_TERM = re.compile(rf"[a-z][a-z0-9_]{{2,}}|(?=([{HAN}]{{2}}))")
+_WORK_DONE = regex(r"^\W*`[^`]*[/.][^`]*`|新增|已完成|已修|已实现|已删")
+_STAMP = regex(r"[\[(（]?(?:\d{4}-\d\d-\d\d|\d\d?:\d\d(?:[-~]\d\d?:\d\d)?)[\])）]?[:：]?")
+_LEADING_DATE = regex(r"\[\d{4}-\d\d-\d\d[^\]]*\]\s*")
+_TERM = regex(rf"[a-z][a-z0-9_]{{2,}}|(?=([{HAN}]{{2}}))")
 
 
 @dataclass(frozen=True)

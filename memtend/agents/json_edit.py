@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-_TOKEN = re.compile(r'//[^\r\n]*|/\*.*?\*/|(?P<token>"(?:\\.|[^"\\])*"|[-+.\w]+|\S)', re.S)
+from memtend.patterns import regex
+
+_TOKEN = regex(r'//[^\r\n]*|/\*.*?\*/|(?P<token>"(?:\\.|[^"\\])*"|[-+.\w]+|\S)', re.S)
 _CLOSERS = {"{": "}", "[": "]"}
 
 

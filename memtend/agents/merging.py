@@ -10,11 +10,12 @@ from memtend.agents.splitting import Change, Split, pair_in_place
 from memtend.errors import RefusedError
 from memtend.i18n import _
 from memtend.lines import hunks
+from memtend.patterns import regex
 from memtend.store.model import Document
 from memtend.store.outline import Kind
 from memtend.text import LINE_END
 
-_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t]+")
+_MARKER = regex(r"\s*(?:[-*+]|\d{1,9}[.)])[ \t]+")
 
 
 class State(Enum):

@@ -1,19 +1,18 @@
 """An agent's note for today's log."""
 
-import re
-
 from memtend.edits import writer
 from memtend.edits.logs import append_to_log, has_sections, todays_log
 from memtend.edits.plan import Plan
 from memtend.edits.splicing import required
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.text import LINE_END, one_line, shorten, visible
 
 _TITLE_LENGTH = 80
-_OWN_HEADING = re.compile(r"#{1,6}[ \t]+(?P<title>[^\n]+)\n*")
-_LIST_MARKER = re.compile(r"[-*+][ \t]+")
-_SENTENCE_END = re.compile(r"[。；！？]|[.;!?](?=\s)")
+_OWN_HEADING = regex(r"#{1,6}[ \t]+(?P<title>[^\n]+)\n*")
+_LIST_MARKER = regex(r"[-*+][ \t]+")
+_SENTENCE_END = regex(r"[。；！？]|[.;!?](?=\s)")
 
 
 def plan_log(project: Project, text: str, title: str = "") -> Plan:

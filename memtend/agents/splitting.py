@@ -1,6 +1,5 @@
 """Splitting the difference between two versions of a document into one change for each entry."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +9,7 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from memtend.agents.pieces import Piece, cut, frames_of
 from memtend.lines import hunks
+from memtend.patterns import regex
 from memtend.store.marks import without_marks
 from memtend.store.model import Document
 from memtend.store.outline import Kind
@@ -19,7 +19,7 @@ from memtend.text import HAN, fold
 _ALIKE_IN_PLACE = 0.5
 _ALIKE_ELSEWHERE = 0.65
 _CONTAINED = 0.8
-_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
+_WORD = regex(rf"[{HAN}]|[^\W{HAN}]+")
 
 
 class Action(StrEnum):

@@ -24,6 +24,7 @@ from memtend.errors import RefusedError
 from memtend.history.model import Step
 from memtend.i18n import _
 from memtend.lines import hunks
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.columns import folder_column, is_index_line
 from memtend.store.layouts import Role
@@ -36,10 +37,10 @@ from memtend.text import LINE_END, language_of, one_line, shorten, slug
 SUGGESTIONS = 3
 
 _COLUMN_FOLDERS = (("experience", "经验"), ("state", "状态"))
-_TOKEN = re.compile(r"`[^`\n]+`|\w+(?:[.-]\w+)*|\S", re.ASCII)
-_VALUE = re.compile(r"[0-9]|`.")
-_TRIGGER_FRAME = re.compile(r"^(?:before\s+|在(?=.*前$))|(?:之前|以前|(?<![当目提])前)?[,，.。]?$", re.I)
-_INDEX_HEADING = re.compile(r"索引|\bindex\b", re.I)
+_TOKEN = regex(r"`[^`\n]+`|\w+(?:[.-]\w+)*|\S", re.ASCII)
+_VALUE = regex(r"[0-9]|`.")
+_TRIGGER_FRAME = regex(r"^(?:before\s+|在(?=.*前$))|(?:之前|以前|(?<![当目提])前)?[,，.。]?$", re.I)
+_INDEX_HEADING = regex(r"索引|\bindex\b", re.I)
 
 
 @dataclass(frozen=True)

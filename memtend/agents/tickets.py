@@ -1,7 +1,6 @@
 """Stored proposals: a ticket for each, and the two texts that it was cut from. See docs/formats.md."""
 
 import json
-import re
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
@@ -9,11 +8,12 @@ from memtend.atomic import write_atomically
 from memtend.errors import BadInputError
 from memtend.folders import make_private
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.secrets import MASK
 from memtend.text import digest
 
 VERSION = 1
-_KEY = re.compile(r"[0-9a-f]{12}")
+_KEY = regex(r"[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from memtend.agents.triage import named_file, patch_in
+from memtend.patterns import regex
 from memtend.text import LINE_END
 
-_SECTION = re.compile(
+_SECTION = regex(
     r"^[ \t]*\*\*\* (?P<verb>Add|Update|Delete) File: (?P<file>[^\n]+)\n"
     r"(?:\*\*\* Move to: (?P<to>[^\n]+)\n)?"
     r"(?P<body>.*?)(?=^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File: |End Patch)|\Z)",

@@ -1,7 +1,6 @@
 """An agent's verdict on one entry. It must cite what it rests on, and it becomes a proposal."""
 
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from memtend.edits.invalidate import plan_invalidate, plan_remove
 from memtend.edits.splicing import required
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.decode import MAX_FILE_BYTES, decode
 from memtend.store.fields import read_fields
@@ -22,8 +22,8 @@ from memtend.text import shorten
 
 VERDICTS = (HOLDS, "stale", "remove", "reword")
 
-_PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d{1,9})(?:-\d{1,9})?)?")
-_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_PLACE = regex(r"(?P<file>.+?)(?::(?P<line>\d{1,9})(?:-\d{1,9})?)?")
+_COMMIT = regex(r"[0-9a-f]{7,64}")
 
 
 def prepare_verdict(

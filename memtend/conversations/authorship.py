@@ -14,13 +14,14 @@ from typing import NamedTuple
 
 from memtend.conversations.recorder import Touch
 from memtend.history.model import Confidence
+from memtend.patterns import regex
 from memtend.store.layouts import date_in
 from memtend.store.marks import without_marks
 from memtend.text import fold
 
-_LINE_NUMBER = re.compile(r"^ *\d+(?:→|\t|\| ?|: )", re.M)
-_LAYOUT = re.compile(r"^[\s>#]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ x]\]\s)?|[\s*`]")
-_DIGITS = re.compile(r"\d+")
+_LINE_NUMBER = regex(r"^ *\d+(?:→|\t|\| ?|: )", re.M)
+_LAYOUT = regex(r"^[\s>#]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[[ x]\]\s)?|[\s*`]")
+_DIGITS = regex(r"\d+")
 # In UTF-8 bytes. A shorter line could be found inside another by chance.
 _DISTINCTIVE = 18
 _SIMILAR = 88

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from memtend.patterns import regex
+
 
 class Access(NamedTuple):
     path: str
@@ -15,11 +17,11 @@ class Access(NamedTuple):
     after: str = ""
 
 
-_PATCH = re.compile(r"\*\*\* Begin Patch.*?\*\*\* End Patch", re.S)
-_PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.M)
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
-_HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n(.*?)\n\s*\1(?=\n|$)", re.S)
-_SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?"((?:[^"\\]|\\.)*+)"')
+_PATCH = regex(r"\*\*\* Begin Patch.*?\*\*\* End Patch", re.S)
+_PATCHED_FILE = regex(r"^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?", re.M)
+_ESCAPE = regex(r"\\(u[0-9a-fA-F]{4}|.)")
+_HEREDOC = regex(r"<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n(.*?)\n\s*\1(?=\n|$)", re.S)
+_SCRIPTED_COMMAND = regex(r'\bcmd"?: ?"((?:[^"\\]|\\.)*+)"')
 _VIEWERS = frozenset({"cat", "head", "tail", "sed", "nl", "less", "more", "bat", "type", "get-content"})
 _PATH_NAMES = ("file_path", "path", "filePath", "absolute_path", "notebook_path", "file")
 _LONGEST_COMMAND = 50_000

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from memtend.conversations.terms import UNSPACED, regular, tokens
+from memtend.patterns import regex
 
 Span = tuple[int, int]
 
@@ -15,10 +16,10 @@ _MOST_TERMS = 32
 _MOST_KEYWORDS = 3
 _WINDOWS_PER_PIECE = 4
 _LONGEST_WORD = 4
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
+_QUOTED = regex(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _LETTER = rf"[^\W_{UNSPACED}]"
-_WORD = re.compile(rf"(?P<unspaced>(?:(?=\w)[{UNSPACED}])+)|{_LETTER}+(?:[-_./:@']+{_LETTER}+)*(?:\+\+|#)?")
-_CHINESE_FILLER = re.compile(
+_WORD = regex(rf"(?P<unspaced>(?:(?=\w)[{UNSPACED}])+)|{_LETTER}+(?:[-_./:@']+{_LETTER}+)*(?:\+\+|#)?")
+_CHINESE_FILLER = regex(
     "(?:请你?|麻烦)?(?:帮我|帮忙|给我|我想)(?:[找查搜看](?:[找索]|一?下)?)?|(?:[查搜]?[找查搜看]|搜索)一?下|找找|^(?:查找|搜索)(?=....)"
     "|关于|有关|有没有|为什么|是什么|什么时候|什么|怎么样?|如何|在?哪[里儿个次些]|[在去]哪了?|我们|那[个次份些]|这[个次份些]"
     "|(?:之前|以前|上次)(?=..)|的(?:那?[次段个]?)(?:对话|聊天|会话|讨论)(?:记录)?|(?:聊|讨论|提到|说)过"
@@ -33,7 +34,7 @@ _ENGLISH_FILLER = frozenset(
         " would you",
     )
 )
-_ENDING = re.compile(r"(?<=[a-z]{4})(?:ing|ed|es|s|e)$")
+_ENDING = regex(r"(?<=[a-z]{4})(?:ing|ed|es|s|e)$")
 _NUMERALS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
 _MONTHS = (
     "january",
@@ -49,7 +50,7 @@ _MONTHS = (
     "november",
     "december",
 )
-_WHEN = re.compile(
+_WHEN = regex(
     r"(?:(?P<year>20\d\d) ?年 ?)?(?<!\d)(?P<month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九]) ?月份?"
     r"(?: ?(?P<day>\d\d?) ?[日号])?"
     rf"|\b(?:in|from|during|last) (?P<name>{'|'.join(_MONTHS)})\b(?: (?P<of>20\d\d))?"

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from memtend.conversations.calls import Access, accesses_of
+from memtend.patterns import regex
 from memtend.store.layouts import MARKDOWN_SUFFIXES
 from memtend.text import shorten
 
@@ -15,7 +16,7 @@ LONGEST_TEXT = 200_000
 _MOST_WAITING = 64
 _PARENTS_KEPT = 40
 _LAST_SECOND = 7e9
-_CREATED = re.compile(r"(?:file created|successfully created|created (?:a )?(?:new )?file)", re.I)
+_CREATED = regex(r"(?:file created|successfully created|created (?:a )?(?:new )?file)", re.I)
 
 
 class Said(NamedTuple):

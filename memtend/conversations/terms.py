@@ -1,16 +1,17 @@
 """One notion of a word for text in any script, shared by the index and by queries."""
 
-import re
 import unicodedata
+
+from memtend.patterns import regex
 
 # Scripts without spaces, with their punctuation, symbols and emoji: each character is a token.
 UNSPACED = "\xa0-\xbf\u0e00-\u0e7f\u2000-\U0010ffff"
 
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_UNSPACED_RUN = regex(f"([{UNSPACED}]+)")
 _WIDE = "\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff0b"
-_HAS_VARIANT = re.compile(f"[{_WIDE}\u0130\u0300-\u036f]")
-_VARIANT = re.compile(f"[{_WIDE}]+|.[\u0300-\u036f]+")
-_SHARP = re.compile(r"#(?<=[a-z]#)(?![a-z0-9])")
+_HAS_VARIANT = regex(f"[{_WIDE}\u0130\u0300-\u036f]")
+_VARIANT = regex(f"[{_WIDE}]+|.[\u0300-\u036f]+")
+_SHARP = regex(r"#(?<=[a-z]#)(?![a-z0-9])")
 
 
 def regular(text: str) -> str:

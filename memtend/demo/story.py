@@ -19,8 +19,10 @@ from datetime import date, datetime, time, timedelta
 from importlib.resources import files
 from typing import NamedTuple
 
-_DIRECTIVE = re.compile(r"^@(\w+) ?(.*)\n", re.M)
-_DAYS_AGO = re.compile(r"\{([-+]\d+)\}")
+from memtend.patterns import regex
+
+_DIRECTIVE = regex(r"^@(\w+) ?(.*)\n", re.M)
+_DAYS_AGO = regex(r"\{([-+]\d+)\}")
 
 
 class _Directive(NamedTuple):

@@ -4,16 +4,17 @@ import re
 from collections.abc import Mapping
 
 from memtend.edits.splicing import with_line_ends
+from memtend.patterns import regex
 from memtend.store.fields import label_for
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
 from memtend.store.splice import Splice
 from memtend.text import one_line, visible
 
-_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}")
-_CHILD = re.compile(r"[\r\n]([ \t>]+[-*+] )")
-_FENCE_END = re.compile(r"(?:```|~~~)[ \t]*\Z")
-_ROW_END = re.compile(r"[ \t]*(?<!\\)\|?[ \t]*\Z")
+_MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}")
+_CHILD = regex(r"[\r\n]([ \t>]+[-*+] )")
+_FENCE_END = regex(r"(?:```|~~~)[ \t]*\Z")
+_ROW_END = regex(r"[ \t]*(?<!\\)\|?[ \t]*\Z")
 _SQUARE = str.maketrans("()（）", "[][]")
 _BRACKETED = ("source", "expires")
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import zlib
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
@@ -16,11 +15,12 @@ from memtend.errors import BadInputError, RefusedError
 from memtend.folders import make_private
 from memtend.i18n import _
 from memtend.lines import hunks
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.text import split_lines
 
 VERSION = 1
-_RECORD_NAME = re.compile(r"([0-9]+)-[0-9a-f]+\.json")
+_RECORD_NAME = regex(r"([0-9]+)-[0-9a-f]+\.json")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Pinning a rule to the top of the file that the agent loads first, and unpinning it."""
 
 import posixpath
-import re
 
 from memtend.edits.draft import Draft, curated, refuse_invalid
 from memtend.edits.logs import memory_folder
@@ -10,6 +9,7 @@ from memtend.edits.plan import Plan
 from memtend.edits.splicing import appending, caption, with_line_ends
 from memtend.errors import RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.blocks import Block
 from memtend.store.columns import PINNED_HEADING, folder_column, is_index_line, is_pinned
@@ -19,7 +19,7 @@ from memtend.store.outline import Kind, heading_text
 from memtend.store.splice import Splice
 from memtend.store.store import Store
 
-_STAR = re.compile(r"^[⭐★📌\ufe0f\s]+")
+_STAR = regex(r"^[⭐★📌\ufe0f\s]+")
 
 
 def plan_pin(project: Project, entry: Entry, *, unpin: bool = False) -> Plan:

@@ -11,6 +11,7 @@ from memtend.edits.splicing import appending, open_destination, swallowing, with
 from memtend.edits.wording import as_item, cells_of, detached, marker_of
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.store.columns import PINNED_HEADING, declared_column, folder_column, is_index_line, is_pinned
 from memtend.store.layouts import Role
 from memtend.store.model import Column, Document, Entry
@@ -20,7 +21,7 @@ from memtend.store.store import Store
 
 _FOLDER_NAMES = {Column.EXPERIENCE: ("experience", "经验"), Column.STATE: ("state", "状态")}
 _BULLETS = ("- ", "* ", "+ ")
-_RELATIVE_LINK = re.compile(r"(?<=\]\()(?![a-z]+:|[/#<~])[^\s()#]+", re.I)
+_RELATIVE_LINK = regex(r"(?<=\]\()(?![a-z]+:|[/#<~])[^\s()#]+", re.I)
 
 
 def destinations(store: Store, column: Column) -> list[str]:

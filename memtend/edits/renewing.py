@@ -1,16 +1,16 @@
 """What becomes of an entry's expiry when the entry is overwritten."""
 
-import re
 from datetime import date
 
 from memtend.edits.draft import Draft
+from memtend.patterns import regex
 from memtend.review import records
 from memtend.review.expiry import Expiry, Form, parse_expiry
 from memtend.store.model import Entry
 from memtend.store.splice import Splice
 from memtend.text import HAN, fold
 
-_WORD = re.compile(rf"[^\W{HAN}]+(?:[./-][^\W{HAN}]+)*")
+_WORD = regex(rf"[^\W{HAN}]+(?:[./-][^\W{HAN}]+)*")
 
 
 def drop_stale_expiry(draft: Draft, old: Entry) -> None:

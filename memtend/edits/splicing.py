@@ -1,7 +1,6 @@
 """Building changes to documents, and proving that they touch only the entries meant."""
 
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from memtend.edits.plan import FileChange
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.secrets import mask
 from memtend.store.discover import Source
 from memtend.store.load import read_document
@@ -18,9 +18,9 @@ from memtend.store.splice import Splice, apply_splices
 from memtend.store.store import Store
 from memtend.text import LINE_END, shorten
 
-_NUMBER = re.compile(r"(\d{1,9})[.)]\s")
-_QUOTE_MARGIN = re.compile(r"(?:[ \t]*>)+")
-_FENCE_OPENING = re.compile(r"`{3,}|~{3,}")
+_NUMBER = regex(r"(\d{1,9})[.)]\s")
+_QUOTE_MARGIN = regex(r"(?:[ \t]*>)+")
+_FENCE_OPENING = regex(r"`{3,}|~{3,}")
 
 
 def by_document(entries: Iterable[Entry]) -> dict[Document, list[Entry]]:

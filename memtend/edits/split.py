@@ -12,6 +12,7 @@ from memtend.edits.topics import update_summaries
 from memtend.edits.wording import cells_of, detached, fitted, typed, without_fields
 from memtend.errors import RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.store.columns import declared_column, is_index_line, wording_column
 from memtend.store.fields import LABELS
@@ -21,10 +22,10 @@ from memtend.store.outline import Kind
 _FIELDS = {Column.EXPERIENCE: ("when", "not", "source"), Column.STATE: ("source", "expires")}
 # From the widest break to the narrowest. Code is passed over, and a piece keeps the break that ends it.
 _BREAKS = [
-    re.compile(rf"`[^`\n]*`|(?P<end>{pattern})")
+    regex(rf"`[^`\n]*`|(?P<end>{pattern})")
     for pattern in (r"\n(?=[-*+] |\d+[.)] |\n)", r"[。！？；]|[.!?;]\s+|\s*(?=[①-⑳])", r"，|,\s+|\s[—–]\s|——")
 ]
-_LEADING = re.compile(r"^(?:[-*+] |(?:so|and|but|therefore)\b,? |所以|因此|但是?|[①-⑳])\s*", re.I)
+_LEADING = regex(r"^(?:[-*+] |(?:so|and|but|therefore)\b,? |所以|因此|但是?|[①-⑳])\s*", re.I)
 
 
 def suggest_split(entry: Entry) -> tuple[str, str]:

@@ -5,16 +5,17 @@ import re
 
 from memtend.edits.draft import Draft
 from memtend.lines import hunks
+from memtend.patterns import regex
 from memtend.store.marks import without_marks
 from memtend.store.model import Entry
 from memtend.store.splice import Splice
 from memtend.text import HAN, fold, shorten
 
 _WORD = rf"[^\W{HAN}]+(?:[./-][^\W{HAN}]+)*"
-_TOKEN = re.compile(rf"{_WORD}|\s+|.", re.S)
-_TELLING = re.compile(rf"{_WORD}|(?=([{HAN}]{{2}}))")
-_LINK = re.compile(r"\[(?P<title>[^\[\]\r\n]*)\]\([^()\r\n]*\)\**(?:\s*[-—–:：]+\s*(?P<hint>[^\r\n]+))?")
-_PLAIN_SCALAR = re.compile(r"\w(?:(?!: | #)[^\n])*(?<!:)")
+_TOKEN = regex(rf"{_WORD}|\s+|.", re.S)
+_TELLING = regex(rf"{_WORD}|(?=([{HAN}]{{2}}))")
+_LINK = regex(r"\[(?P<title>[^\[\]\r\n]*)\]\([^()\r\n]*\)\**(?:\s*[-—–:：]+\s*(?P<hint>[^\r\n]+))?")
+_PLAIN_SCALAR = regex(r"\w(?:(?!: | #)[^\n])*(?<!:)")
 _SUMMARY_LENGTH = 120
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from memtend.edits.splicing import required
 from memtend.errors import BadInputError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.store.blocks import uniform
 from memtend.store.fields import read_fields
 from memtend.store.frontmatter import read_front_matter
@@ -15,11 +16,11 @@ from memtend.store.outline import Kind
 from memtend.store.splice import Splice, apply_splices
 from memtend.text import LINE_END, one_line, visible
 
-_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|(?=[\r\n]))")
-_FENCE = re.compile(r"`{3,}|~{3,}")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_LABEL = re.compile(r"\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*\s?[:：]) ?")
-_CLAUSE_NUMBER = re.compile(r"[①-⑳]\s*")
+_MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|(?=[\r\n]))")
+_FENCE = regex(r"`{3,}|~{3,}")
+_CELL_BORDER = regex(r"(?<!\\)\|")
+_LABEL = regex(r"\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*\s?[:：]) ?")
+_CLAUSE_NUMBER = regex(r"[①-⑳]\s*")
 
 
 def typed(text: str) -> str:

@@ -4,6 +4,8 @@ import json
 import re
 from typing import NamedTuple
 
+from memtend.patterns import regex
+
 
 class Attribution(NamedTuple):
     agent: str | None = None
@@ -12,7 +14,7 @@ class Attribution(NamedTuple):
 
 # Claude, Jules and Devin are also people's names, so a name alone counts only in a form that tools write.
 _IDENTITIES = [
-    (agent, re.compile(pattern, re.I))
+    (agent, regex(pattern, re.I))
     for agent, pattern in (
         ("CodeBuddy", r"^codebuddy\b|@codebuddy\.(?:ai|cn)"),
         ("WorkBuddy", r"^workbuddy\b"),
@@ -35,13 +37,13 @@ _IDENTITIES = [
     )
 ]
 _TOOLS = {"claude": "Claude Code", "gemini": "Gemini CLI", "github-copilot": "Copilot"}
-_MODEL = re.compile(
+_MODEL = regex(
     r"\b(?:claude[ -](?:[\d.-]+[ -])?(?!code\b)[a-z]+[ -]\d|claude[ -][\d.-]+[ -][a-z]"
     r"|gpt-?\d|gemini[ -]\d|glm-?\d|deepseek|kimi|qwen\d|hunyuan|minimax)[^<>()\[\]\n]*",
     re.I,
 )
-_TRAILER = re.compile(r"^[ \t]*(?P<key>[A-Za-z][A-Za-z-]+):[ \t]*(?P<value>\S.*?)\s*$", re.M)
-_GENERATED = re.compile(r"^\W*Generated (?:with|by) \[?(?P<name>[^\]\n(]+)", re.I | re.M)
+_TRAILER = regex(r"^[ \t]*(?P<key>[A-Za-z][A-Za-z-]+):[ \t]*(?P<value>\S.*?)\s*$", re.M)
+_GENERATED = regex(r"^\W*Generated (?:with|by) \[?(?P<name>[^\]\n(]+)", re.I | re.M)
 _NAMES_A_TOOL = ("assisted-by", "generated-by", "entire-agent", "ai-agent")
 
 

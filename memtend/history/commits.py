@@ -10,10 +10,11 @@ from pathlib import Path
 from memtend.git import PLAIN_DIFF, Git, GitError, split_paths
 from memtend.history import agents
 from memtend.history.model import Revision, Via
+from memtend.patterns import regex
 from memtend.store.cached import cached
 
 _FIELDS = ("%H", "%aN", "%an <%ae>", "%aI", "%B", "%N")
-_OPERATION = re.compile(r"^Memtend-Operation:[ \t]*(.+)$", re.M | re.I)
+_OPERATION = regex(r"^Memtend-Operation:[ \t]*(.+)$", re.M | re.I)
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from memtend.git import Git
 from memtend.history.archive import Archive
 from memtend.history.walk import WalkedCommit, each_blob
+from memtend.patterns import regex
 from memtend.store.layouts import Place, Role
 from memtend.store.store import Store
 
-_NAME_END = re.compile(r"\.(?:md|mdc|markdown|txt)\b")
-_NAME_START = re.compile(r"[\w./-]*@?")
-_READS_AS_RULES = re.compile(
+_NAME_END = regex(r"\.(?:md|mdc|markdown|txt)\b")
+_NAME_START = regex(r"[\w./-]*@?")
+_READS_AS_RULES = regex(
     r"(?<![a-z])(?:agents?|claude|gemini|codebuddy|rules|memory|conventions|instructions|lessons)"
     r"(?![a-z])[^/]*$|(?:^|/)(?:rules|agents?[-_]docs)/|规则|规范|记忆",
     re.I,
 )
-_FOR_PEOPLE = re.compile(r"(?:^|/)(?:readme|changelog|contributing|licen[cs]e|security)[^/]*$", re.I)
+_FOR_PEOPLE = regex(r"(?:^|/)(?:readme|changelog|contributing|licen[cs]e|security)[^/]*$", re.I)
 
 
 def follow(archive: Archive, store: Store, git: Git, commits: list[WalkedCommit]) -> bool:

@@ -7,6 +7,7 @@ from memtend.history.model import Confidence
 from memtend.history.scale import Overlap, Scale
 from memtend.history.terms import Terms, are_numbers, has_pairs, latin, terms_of, words_in
 from memtend.i18n import N_
+from memtend.patterns import regex
 from memtend.store.cached import cached
 from memtend.text import fold
 
@@ -25,10 +26,10 @@ CHANGES = {
     "distilled": N_("distilled from a log"),
 }
 
-_LABEL = re.compile(r"\|(?:\s*\d+\s*\|)?([^|\n]{2,60})\||#+ ([^\n]+)|([^:：=\n]{2,40})[:：=]")
-_NESTED_ITEM = re.compile(r"\n[ \t]+(?:[-*+]|\d+[.)]) ")
-_DECORATION = re.compile(r"[\s*`_]|^\[[ x]\]")
-_NAMES = re.compile(r"`[^`\n]+`|[A-Za-z]*\d[\w.]*|[A-Za-z]+(?:[A-Z]|[_./][A-Za-z])[A-Za-z_./]*", re.ASCII)
+_LABEL = regex(r"\|(?:\s*\d+\s*\|)?([^|\n]{2,60})\||#+ ([^\n]+)|([^:：=\n]{2,40})[:：=]")
+_NESTED_ITEM = regex(r"\n[ \t]+(?:[-*+]|\d+[.)]) ")
+_DECORATION = regex(r"[\s*`_]|^\[[ x]\]")
+_NAMES = regex(r"`[^`\n]+`|[A-Za-z]*\d[\w.]*|[A-Za-z]+(?:[A-Z]|[_./][A-Za-z])[A-Za-z_./]*", re.ASCII)
 
 
 class Text:

@@ -1,15 +1,15 @@
 """Comparing texts by their terms. Rare terms weigh more."""
 
 import math
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from memtend.history.index import WIDTH, TermIndex
 from memtend.history.terms import PAIR_WEIGHT, Terms, terms_of, words_in
+from memtend.patterns import regex
 
-_CLAUSE_END = re.compile(r"\n(?=\s*(?:[-*+|#\n]|\d+[.)]))|[。；;]|\. ")
+_CLAUSE_END = regex(r"\n(?=\s*(?:[-*+|#\n]|\d+[.)]))|[。；;]|\. ")
 # A small store says little about which terms are rare, so it is taken for part of a larger one.
 _LEAST_TEXTS = 40
 _TOTALS_REMEMBERED = 600

@@ -6,17 +6,18 @@ from array import array
 from functools import lru_cache
 from itertools import islice
 
+from memtend.patterns import regex
 from memtend.text import HAN, fold
 
 Terms = frozenset[int]
 """A pair is its two characters read as one number. A word is a negative checksum, odd if it has a digit."""
 
 _UNSPACED = HAN + "\u3040-\u30ff"
-_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
-_WORD = re.compile(r"\w++(?:\.(?<=[0-9]\.)[0-9]\w*+)*+")
-_NEEDS_FOLDING = re.compile("[\u0300-\u036f\u1100-\u11ff\u3099\u309a０-９Ａ-Ｚａ-ｚｦ-ﾟ]")
-_DIGIT = re.compile(r"\d")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|ing|ed|es|e|(?<!s)s|y)\Z")
+_UNSPACED_RUN = regex(f"([{_UNSPACED}]+)")
+_WORD = regex(r"\w++(?:\.(?<=[0-9]\.)[0-9]\w*+)*+")
+_NEEDS_FOLDING = regex("[\u0300-\u036f\u1100-\u11ff\u3099\u309a０-９Ａ-Ｚａ-ｚｦ-ﾟ]")
+_DIGIT = regex(r"\d")
+_ENDING = regex(r"(?<=[a-z]{3})(?:ies|ing|ed|es|e|(?<!s)s|y)\Z")
 _FILLERS = frozenset(
     re.findall(
         r"\w+",

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from memtend.history.terms import folded
 from memtend.pacing import give_way
+from memtend.patterns import regex
 from memtend.store.blocks import uniform
 from memtend.store.fields import LABELS, read_fields
 from memtend.store.frontmatter import read_front_matter
@@ -22,16 +23,16 @@ from memtend.store.marks import without_marks
 from memtend.store.model import Document, Entry
 from memtend.store.outline import Kind
 
-_BEFORE_ITEM = re.compile(r"\n(?=#{1,6} |[-*+] \S|\d{1,2}[.)] \S)")
-_BEFORE_SECTION = re.compile(r"\n(?=## )")
-_FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.M)
-_SIMPLE_ITEM = re.compile(r"(?:[-*+]|\d+\.) (?!\d+[.)] |___)(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
-_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+")
-_MAY_END_SECTION = re.compile(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
-_LONE_HEADING = re.compile(r"#{1,6} [^\n\r]*\s*")
+_BEFORE_ITEM = regex(r"\n(?=#{1,6} |[-*+] \S|\d{1,2}[.)] \S)")
+_BEFORE_SECTION = regex(r"\n(?=## )")
+_FENCE = regex(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.M)
+_SIMPLE_ITEM = regex(r"(?:[-*+]|\d+\.) (?!\d+[.)] |___)(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
+_MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])\s+")
+_MAY_END_SECTION = regex(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
+_LONE_HEADING = regex(r"#{1,6} [^\n\r]*\s*")
 _FILES_REMEMBERED = 100
 _PIECES_REMEMBERED = 500
-_INNER_MARKER = re.compile(r"\n[ \t>]*(?:(?:[-*+]|\d+[.)]) )?")
+_INNER_MARKER = regex(r"\n[ \t>]*(?:(?:[-*+]|\d+[.)]) )?")
 _SPELLINGS = (*((sign, "") for sign in "*`_'"), *zip("，：；（）！？", ",:;()!?", strict=True))
 # The other two fields are written by agents too, and belong to what is said.
 _ADDED_FIELDS = ("source", "expires")

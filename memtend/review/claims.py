@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.tense import Tense, is_dated, is_denied, tense_of, tense_under
 from memtend.store import marks
@@ -14,33 +15,29 @@ from memtend.store.outline import Kind
 
 # Of a longer sentence only the start is judged, which keeps the work linear.
 _LONGEST = 1_500
-_LINE = re.compile(r"[^\r\n]+")
-_STARTS_BLOCK = re.compile(r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||#|\*\*|```|~~~)")
-_SENTENCE = re.compile(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|\d\.\s|[^。；;!?.]|[.!?](?!\s))++[。；;!?.]?")
-_CODE_SPAN = re.compile(r"`([^`\n]+)`")
-_URL = re.compile(
-    r"\b[a-z]+://[^\s`)）>]+|(?<![\w.])(?:~|\$\w+|\$\{\w+\}|%\w+%|[A-Za-z]:)[/\\][^\s`]*", re.ASCII
-)
+_LINE = regex(r"[^\r\n]+")
+_STARTS_BLOCK = regex(r"[\s>]*(?:[-*+]\s|\d+[.)]\s|\||#|\*\*|```|~~~)")
+_SENTENCE = regex(r"(?:`[^`\n]*`|e\.g\.|i\.e\.|\d\.\s|[^。；;!?.]|[.!?](?!\s))++[。；;!?.]?")
+_CODE_SPAN = regex(r"`([^`\n]+)`")
+_URL = regex(r"\b[a-z]+://[^\s`)）>]+|(?<![\w.])(?:~|\$\w+|\$\{\w+\}|%\w+%|[A-Za-z]:)[/\\][^\s`]*", re.ASCII)
 _SEGMENT = r"(?:[\w.@+-]|\[[\w.]+\]|(?<=/)\(\w+\))++"
-_PATH = re.compile(
+_PATH = regex(
     rf"(?<![\w./\\@*<>{{}}$-])/?{_SEGMENT}(?:[/\\]{_SEGMENT})*+/?(?![*<{{$\\]\w|[{{<$]|(?<=[/._-])\*)",
     re.ASCII,
 )
-_WHOLE_PATH = re.compile(r"[\w.-]+(?:/[\w. &-]*[\w])+/?|[\w-]+\.[a-z]{1,5}")
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
-_NAME = re.compile(
-    r"(?<![\w/\\*<{$-])(?:--)?(?P<name>[A-Za-z_]\w*+(?:-\w++)*+)(?![/\\]|(?<=[_-])[*<{])", re.ASCII
-)
-_ASIDE = re.compile(r"(?:（|(?<= )\()(?:`[^`\n]*`|[^()（）`])*+[)）]")
+_WHOLE_PATH = regex(r"[\w.-]+(?:/[\w. &-]*[\w])+/?|[\w-]+\.[a-z]{1,5}")
+_EXTENSION = regex(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_NAME = regex(r"(?<![\w/\\*<{$-])(?:--)?(?P<name>[A-Za-z_]\w*+(?:-\w++)*+)(?![/\\]|(?<=[_-])[*<{])", re.ASCII)
+_ASIDE = regex(r"(?:（|(?<= )\()(?:`[^`\n]*`|[^()（）`])*+[)）]")
 # Unlike "(removed)" or "(replaced by `b`)", which speak of what stands before them.
-_SELF_CONTAINED = re.compile(
+_SELF_CONTAINED = regex(
     r"^.(?:e\.g\.|for (?:example|instance)|such as|formerly|previously|was|replaces|(?:renamed|moved) from"
     r"|例?如|比如|已?[从由]|原|此前|以前|取代|替代)",
     re.I,
 )
-_BOLD = re.compile(r"(?<![/`\w])\*\*([\w.][^*`\n]{0,120})\*\*(?!/)", re.ASCII)
-_REMARK = re.compile(r"(?:^|\s)(?:#|//|←|—)")
-_TREE_LINE = re.compile(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
+_BOLD = regex(r"(?<![/`\w])\*\*([\w.][^*`\n]{0,120})\*\*(?!/)", re.ASCII)
+_REMARK = regex(r"(?:^|\s)(?:#|//|←|—)")
+_TREE_LINE = regex(r"(?P<indent>[\s│|]*[├└+`|\\][─-]+\s*)(?P<name>[^\s#←(（]\S*)")
 
 
 class Mention(NamedTuple):

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.review.claims import Claim
 
 _NAME = r"(?P<name>[a-zA-Z][\w:.-]*+)(?![/*<{=\[])"
 _FLAGS = r"(?:(?:--filter|-F|-C|--prefix|--workspace|-w) \S+ |-[\w=-]+ )*"
 _CALLS = [
-    (runner, re.compile(rf"(?<![\w./-]){call} {_FLAGS}{_NAME}", re.ASCII), needs_quotes)
+    (runner, regex(rf"(?<![\w./-]){call} {_FLAGS}{_NAME}", re.ASCII), needs_quotes)
     for runner, call, needs_quotes in (
         ("npm", rf"(?:npm|pnpm|yarn|bun) {_FLAGS}run(?:-script)?", False),
         ("npm", "(?P<short>pnpm|yarn|bun|npm(?= (?:start|test)\\b))", True),
@@ -19,8 +20,8 @@ _CALLS = [
         ("task", "task", True),
     )
 ]
-_ANY_RUNNER = re.compile(r"npm |yarn |bun |composer |make |just |task ")
-_COMMAND_START = re.compile(r"(?:^\s*(?:\$ )?|[`;|&] ?|\w=\S+ )$")
+_ANY_RUNNER = regex(r"npm |yarn |bun |composer |make |just |task ")
+_COMMAND_START = regex(r"(?:^\s*(?:\$ )?|[`;|&] ?|\w=\S+ )$")
 
 
 class Call(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
+from memtend.patterns import regex
 from memtend.store.layouts import date_in
 from memtend.text import one_line
 
@@ -37,7 +38,7 @@ _OPENING = (
 )
 _CLOSING = r" ?(?:的时候|时|之后|以后|后)?(?:即|就|则)?(?:失效|过期)?[.。]?"
 _CONDITIONS = [
-    (form, re.compile(rf"{_OPENING}{_PATH} ?{verb}{_CLOSING}", re.I))
+    (form, regex(rf"{_OPENING}{_PATH} ?{verb}{_CLOSING}", re.I))
     for form, verb in (
         (
             Form.LACKS,
@@ -57,13 +58,13 @@ _CONDITIONS = [
         ),
     )
 ]
-_DATE = re.compile(
+_DATE = regex(
     r"(?:(?:on|after|by|until|at) |到|至|于|截至)? ?(?P<date>[\d\s./年月日号-]+|[a-z]{3,9}\.? \d\d?,? \d{4}"
     r"|\d\d? [a-z]{3,9},? \d{4})"
     rf"(?:T[\d:.+Z-]+)?{_CLOSING}",
     re.I,
 )
-_MONTH = re.compile(r"(20\d\d) ?[-/年] ?(0?[1-9]|1[0-2]) ?月?", re.ASCII)
+_MONTH = regex(r"(20\d\d) ?[-/年] ?(0?[1-9]|1[0-2]) ?月?", re.ASCII)
 _LONGEST = 500
 
 

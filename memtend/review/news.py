@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.review.words import COMMON_WORDS, words_of
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
@@ -16,19 +17,19 @@ from memtend.text import HAN
 
 # Enough to find the latest word on a subject, and few enough that the work stays linear.
 _KEPT_PER_KEY = 12
-_SENTENCE = re.compile(r"(?:[^\n。；;.]|\.(?!\s)){4,400}+")
-CHANGE = re.compile(
+_SENTENCE = regex(r"(?:[^\n。；;.]|\.(?!\s)){4,400}+")
+CHANGE = regex(
     r"\b(?:mov|chang|switch|renam|replac|migrat|bump|upgrad|rais|lower|increas|reduc)(?:e|ed|es|ing)?\b|\bnow\b"
     r"|instead of|, not\b|改为|改成|改到|改用|换成|换为|更名|重命名|替换|取代|替代|迁移|迁到|切换|调整|升级"
     r"|现为|现在|不用|不要用|而非|而不是",
     re.I,
 )
-DONE = re.compile(
+DONE = regex(
     r"\b(?:done|finished|completed|implemented|added|fixed|shipped|merged|committed|resolved|landed|released|wrote"
     r"|created|deployed|migrated|enabled)\b|✅|\[x\]|完成|已(?:实现|修复|提交|上线|解决|合并|支持|补|接入|添加|迁移|部署)|补齐|实现了|修复了",
     re.I,
 )
-UNDONE = re.compile(
+UNDONE = regex(
     r"\b(?:not yet|yet to|todo|to-do|pending|not (?:been )?"
     r"(?:implemented|committed|done|merged|finished|fixed)|uncommitted"
     r"|still (?:needs?|missing|to)|in progress|wip|for now|temporar(?:y|ily)|to be "
@@ -36,7 +37,7 @@ UNDONE = re.compile(
     r"|尚未|还没有?|还未|未(?:提交|实现|完成|修复|接入|合并|上线)|暂[不未时无]|待(?:办|实现|完成|修复|补|提交|接入)|遗留|缺口|进行中",
     re.I,
 )
-_REMOVAL_WORDS = re.compile(r"removed|deleted|no longer|is gone|dropped|删除|移除|不存在|废弃|下线", re.I)
+_REMOVAL_WORDS = regex(r"removed|deleted|no longer|is gone|dropped|删除|移除|不存在|废弃|下线", re.I)
 
 
 def _thing(name: str) -> str:
@@ -45,10 +46,10 @@ def _thing(name: str) -> str:
 
 _OLD, _NEW = _thing("old"), _thing("new")
 _BECOMES = r"(?:改[为成到用]|换[成为]|(?:更名|改名|重命名|替换)为|(?:迁移?|切换|调整|升级)[到至为])"
-_ARROW = re.compile(r"→|->|=>")
-_ADJECTIVE_OF_A_NAME = re.compile(r"[a-z]+ `?\w+_\w")
+_ARROW = regex(r"→|->|=>")
+_ADJECTIVE_OF_A_NAME = regex(r"[a-z]+ `?\w+_\w")
 _SWAPS = [
-    re.compile(pattern, re.I | re.ASCII)
+    regex(pattern, re.I | re.ASCII)
     for pattern in (
         rf"\bfrom (?:port )?{_OLD} to (?:port )?{_NEW}",
         rf"\bto (?:port )?{_NEW} \(?(?:from|was) {_OLD}",
@@ -68,7 +69,7 @@ _SWAPS = [
     )
 ]
 _REMOVALS = [
-    re.compile(pattern, re.I)
+    regex(pattern, re.I)
     for pattern in (
         r"(?:\b(?:removed|deleted|dropped)(?: the)?|删除了?|移除了?) ?`(?P<old>[^`\n]{3,80})`"
         r"(?! ?(?:from|中|里|的|内))",
@@ -79,7 +80,7 @@ _REMOVALS = [
 ]
 
 
-_REWORKED = re.compile(
+_REWORKED = regex(
     r"(?:`(?P<name>[^`\s]{4,80})`|(?<![\w`./-])(?P<bare>[A-Za-z][a-z0-9]*+[A-Z_]\w{2,60}+(?:\.[a-z]{1,4})?))"
     r"(?=[^`,，;；]{0,24}?(?:改为|改成|改用|换成|替换为|不再|调整为|重构为|重写为|迁移到"
     r"|\b(?:now|no longer|(?:changed|switched) to) )(?P<how>.*))",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.review.words import words_of
 
 _FACTORS = {
@@ -18,13 +19,13 @@ _FACTORS = {
     "%": (Decimal("0.01"),),
     "ms|px|GB": (),
 }
-_VALUE = re.compile(
+_VALUE = regex(
     r"(?<![\w./:@-])(?:(?P<number>\d{1,3}(?:,\d{3})++|\d{1,15}(?:\.\d{1,9}){0,3})"
     rf"(?:[ -]?(?:{'|'.join(f'({units})' for units in _FACTORS)})(?![A-Za-z])|(?![\w./-]\w|\w))"
     r"|(?P<word>[\w@][\w./:@-]*\w))",
     re.ASCII,
 )
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[_-]")
+_HUMP = regex(r"(?<=[a-z0-9])(?=[A-Z])|[_-]")
 # Memory in Chinese speaks of settings that are named in English.
 _GLOSSARY = {
     "超时": "timeout",

@@ -9,6 +9,7 @@ from memtend.git import split_paths
 from memtend.history.model import Basis, BasisKind
 from memtend.history.service import History
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.review import records
 from memtend.review.claims import Claim, claims_of
@@ -49,11 +50,11 @@ _PHRASES = {
         "conversation": "对话 {ref}（{day}）",
     },
 }
-_NAMES_SOMETHING = re.compile(r"`|\w[./]\w|\d{4}", re.ASCII)
-_UNTIL = re.compile(
+_NAMES_SOMETHING = regex(r"`|\w[./]\w|\d{4}", re.ASCII)
+_UNTIL = regex(
     r"(?:\b(?:until|by|before|through|expires?(?: on)?) |截至|截止|有效期至|直到)(20\d\d-\d\d-\d\d)", re.I
 )
-_VALUE = re.compile(r"(?<![\w.-])(?=[\w.-]{3})[A-Za-z-]*+\d(?:[\w.-]*\w)?", re.ASCII)
+_VALUE = regex(r"(?<![\w.-])(?=[\w.-]{3})[A-Za-z-]*+\d(?:[\w.-]*\w)?", re.ASCII)
 _TWINS_NAMED = 3
 
 

@@ -4,6 +4,7 @@ import functools
 import re
 from enum import Enum, auto
 
+from memtend.patterns import regex
 from memtend.store.layouts import date_in
 
 
@@ -17,7 +18,7 @@ class Tense(Enum):
     EXAMPLE = auto()
 
 
-_GONE = re.compile(
+_GONE = regex(
     r"\b(?:removed|deleted|dropped|renamed|replace[ds]|retired|deprecated|obsolete|legacy|former(?:ly)?|previously"
     r"|supersede[ds]|no longer|used to be|(?:migrat|mov|switch|convert|upgrad|extract|port)(?:ed|ing|ion) "
     r"(?:\S+ ){0,4}from"
@@ -30,52 +31,52 @@ _GONE = re.compile(
     r"|削除(?:済|し|され)|廃止|移行|~~",
     re.I,
 )
-_PLANNED = re.compile(
+_PLANNED = regex(
     r"\[ \]|\b(?:todo|planned|proposed|will (?:be|add|create|need)|to be (?:added|created|implemented)"
     r"|not yet"
     r"|consider|future|could|if (?:it )?(?:exists|present|needed|available)|optional(?:ly)?)\b|^\W*create\b"
     r"|计划|待(?:建|办|实现|添加|补|创建)|尚未|将来|未来|建议|如有|若有|可选|予定",
     re.I,
 )
-_EXAMPLE = re.compile(
+_EXAMPLE = regex(
     r"\be\.g\.|\b(?:for example|for instance|such as|example:)|例如|比如|示例|形如|[（(，]如|例[:：]|❌", re.I
 )
-_RECORD = re.compile(
+_RECORD = regex(
     r"^\W*(?:\[x\]|\d{4}-\d\d-\d\d)|^[^\w`]*(?:added|created|implemented|fixed|updated|refactored|completed|moved"
     r"|extracted|resolved|introduced|changed|migrated|switched|wrote|made|verified|modified|upgraded|bumped)\b"
     r"|^[^\w`]*(?:新增|新建|修复|根因|已修复|修改了|增加了|添加了)",
     re.I,
 )
-_RECORD_HEADING = re.compile(
+_RECORD_HEADING = regex(
     r"^\W*(?:20\d\d[-/.年]\d|v?\d+\.\d+\.\d)|\b(?:change ?log|history|recent(?:ly)? \w+|completed|resolved"
     r"|fixed|done"
     r"|evolution|previous\w*|accomplish\w*|session \d+|files? (?:modified|changed|created)|changes made)\b"
     r"|(?:修复|变更|更新|修改|迭代|开发|工作|重构|审查)(?:记录|日志|历史)|已解决|修复|\bfixes\b|已完成|历史|最近の|完了",
     re.I,
 )
-_GONE_HEADING = re.compile(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
-_PLANNED_HEADING = re.compile(
+_GONE_HEADING = regex(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
+_PLANNED_HEADING = regex(
     r"\b(?:todo|to do|next steps?|roadmap|planned|future|backlog|proposed|left to build|remaining|pending)\b"
     r"|待办|待修|待解决|计划|规划|下一步|后续|待实现|待完成|今後|次のステップ",
     re.I,
 )
 # Under a dated heading, these still speak of today.
-_STANDING_HEADING = re.compile(
+_STANDING_HEADING = regex(
     r"\b(?:architecture|conventions?|gotchas?|pitfalls?|rules|current|key files)\b|架构|约定|陷阱|注意|规则"
     r"|现状|当前",
     re.I,
 )
-_EXAMPLE_HEADING = re.compile(
+_EXAMPLE_HEADING = regex(
     r"\b(?:examples?|templates?|anti-?patterns?|forbidden|don'ts)\b|示例|模板|反例|禁止|反模式", re.I
 )
-_DENIED = re.compile(
+_DENIED = regex(
     r"(?:\b(?:not|no|never|don't|avoid|without|instead of|rather than|remove|delete|drop|old)\b"
     r"|禁止|严禁|不要|不用|不得|不使用|不依赖|别用|勿|没有|而非|不是|无需|删除|移除|去掉|[无非])[^.,;:，。；：()（）—]{0,28}$",
     re.I,
 )
 
 
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = regex(
     r"\S{1,80}? ?(?:(?:is|are) (?:not|never|unused|forbidden|banned)\b|未定义|未使用|[^`。]{0,20}"
     r"(?:避免|禁止|不要)使?用\W*$)"
 )

@@ -8,18 +8,19 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from memtend.pacing import paced
+from memtend.patterns import regex
 from memtend.review.words import stated_ports, words_of
 from memtend.store.columns import is_index_line
 from memtend.store.model import Entry
 from memtend.store.store import Store
 from memtend.text import fold
 
-_NOISE = re.compile(r"[^\w<>=+]+")
-_PARTICULARS = re.compile(
+_NOISE = regex(r"[^\w<>=+]+")
+_PARTICULARS = regex(
     r"\d+(?:\.\d+)*|[a-z0-9]+(?:[_/.][a-z0-9]+)+|\b(?:not|never|no|don't|avoid)\b|[不禁勿别]", re.ASCII
 )
-_CODE_SPAN = re.compile(r"`([^`\n]+)`")
-_LATIN_WORD = re.compile(r"[a-z]+")
+_CODE_SPAN = regex(r"`([^`\n]+)`")
+_LATIN_WORD = regex(r"[a-z]+")
 _FILLERS = frozenset(("a", "an", "the", "all", "any", "every", "each", "always", "please", "is", "are", "be"))
 _NEIGHBOURS = 3
 _SIMILAR = 86

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds
@@ -13,7 +14,7 @@ from memtend.review.code.past import Removal
 
 # An import names a module without its suffix, or with the one that it has once compiled.
 _MODULE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".vue", ".py")
-_ALIAS = re.compile(r"^(?:\.{1,2}/|@/|/)+")
+_ALIAS = regex(r"^(?:\.{1,2}/|@/|/)+")
 
 
 class Departure(NamedTuple):

@@ -4,9 +4,10 @@ import functools
 import re
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.text import HAN, fold
 
-_WORD = re.compile(rf"[a-z][a-z0-9_]+|(?=([{HAN}]{{2}}))")
+_WORD = regex(rf"[a-z][a-z0-9_]+|(?=([{HAN}]{{2}}))")
 _COMMON = (
     "a an and any are as at be been but by can do for from has have if in into is it its no not now of on"
     " or our so"
@@ -15,11 +16,11 @@ _COMMON = (
     " new old one only also still just more each them they there here should must always never"
 )
 COMMON_WORDS = frozenset(_COMMON.split())
-_LABELLED = re.compile(
+_LABELLED = regex(
     r"[\s>*+-]*(?P<label>[^\s:：=|`*][^:：=|\n`]{1,40}?)\**\s*(?:[:：]\**|\s\|\s|\sis\s|[是为])\s*"
     r"(?P<value>`[^`\n]{1,60}`|[^\s,，;；。|`(（]{1,40}?)\s*(?:[(（][^()（）]*[)）])?[\s.。|]*"
 )
-_PORT = re.compile(
+_PORT = regex(
     r"(?:\bports?\b|端口号?|ポート)[^\d\n,，;；]{0,16}?(?<![\w.])(\d{4,5})(?!\.?\d)"
     r"|(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{4,5})\b|(?<![\w.])(\d{4,5})`? ?(?:端口|port\b)",
     re.I | re.ASCII,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from memtend.patterns import regex
 from memtend.secrets.model import Secret, is_placeholder
 
 _LABELS = {
@@ -53,31 +54,31 @@ _LABELS = {
     "id": ("身份证", "护照", "社保号", "passport", "ssn", "social security", "id number", "national id"),
 }
 _SUFFIX = r"(?:[_ -]?(?:key|id|number|no\.?|name|base)|号码|号)?(?: ?[(（][^()（）\n]{1,20}[)）])?"
-_AFTER_LABEL = re.compile(
+_AFTER_LABEL = regex(
     rf"{_SUFFIX}(?P<close>[*`'\"\\]{{0,3}}+)(?P<gap>[ \t\u3000]{{0,8}}+)"
     r"(?:(?P<sign>[:：=|](?!=)|=>|:=)|(?P<word>(?:is|was|(?:已?[改设]置?|[统默][一认]|均|都)?[是为成])(?:[:：])?))?"
     r"[* \t\u3000]{0,10}+\\?(?P<quote>[`'\"“「])?(?P<value>[!#-&(-+\--\[\]-_a-{}~]{3,200}+)",
     re.I,
 )
-_FOR_WHAT = re.compile(r" (?:for|of|on|to)(?: [\w.-]{1,30}){1,4}?(?= is |[:=])", re.ASCII)
-_PHONE = re.compile(r"[^\d\n+(]{0,16}+(?P<value>\+?\(?\d[\d ().-]{5,18}\d)(?![\w.]\w)", re.ASCII)
-_CARD = re.compile(r"\d[\d -]{8,24}\d")
-_CODE_NAME = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[\w.-]+/[\w./-]*|[A-Za-z_-]+")
-_TECHNICAL = re.compile(
+_FOR_WHAT = regex(r" (?:for|of|on|to)(?: [\w.-]{1,30}){1,4}?(?= is |[:=])", re.ASCII)
+_PHONE = regex(r"[^\d\n+(]{0,16}+(?P<value>\+?\(?\d[\d ().-]{5,18}\d)(?![\w.]\w)", re.ASCII)
+_CARD = regex(r"\d[\d -]{8,24}\d")
+_CODE_NAME = regex(r"[A-Z]+(?:_[A-Z0-9]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[\w.-]+/[\w./-]*|[A-Za-z_-]+")
+_TECHNICAL = regex(
     r"(?:sha|md|aes|rsa|utf|base|argon|pbkdf|oauth|hs|rs|u?int|v|ed|scram-sha)-?[\d.]+\w{0,2}|[\d.]+[a-z]{1,5}"
     r"|\d{1,3}(?:[-~.]\d{1,3})+|\d{4}-\d\d-\d\d|1password",
     re.I,
 )
-_CLAUSE_END = re.compile(r"[`'\"”」]|[ \t]*+(?:[\r\n,，。；、（(）|]|\Z|\\n|密码)")
-_GOES_ON = re.compile(r"\.|[ \t]*+(?:[^\x00-\x7f]|[-;]|(?:for|on|in|at|and|until)\b)")
-_INFLECTED = re.compile(r"(?:ed|ing|[ai]ble|ive|ly|ent|ant|ory|ary|al|ect|ic|id|[^s]s|ure|ate)$")
-_CAMEL_CASE = re.compile(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
-_CASE_CHANGE = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][a-zA-Z]")
-_ACCOUNT = re.compile(r"[A-Za-z][\w-]*(?:\.[a-z]{4,})?(?:/[^/.]*\d[^/.]*)?")
-_ID = re.compile(r"[A-Za-z]{0,2}[\d-]+[A-Za-z]?")
-_PAIRED_PASSWORD = re.compile(r"`? ?/ ?`?(?P<value>(?=[!-~]{0,40}\d)[!#-&*+\--_a-z]{6,40})")
-_NEXT_IS_PASSWORD = re.compile(r"[`'\"]?[ ,，、;；/]{0,3}(?:密码|口令|password[:=])", re.I)
-_MYSQL_PASSWORD = re.compile(r"\bmysql\w{0,5} [^\n`|]{0,200}?(?<= )-p['\"]?(?P<value>[!#-&(-_a-{}~]{4,200}+)")
+_CLAUSE_END = regex(r"[`'\"”」]|[ \t]*+(?:[\r\n,，。；、（(）|]|\Z|\\n|密码)")
+_GOES_ON = regex(r"\.|[ \t]*+(?:[^\x00-\x7f]|[-;]|(?:for|on|in|at|and|until)\b)")
+_INFLECTED = regex(r"(?:ed|ing|[ai]ble|ive|ly|ent|ant|ory|ary|al|ect|ic|id|[^s]s|ure|ate)$")
+_CAMEL_CASE = regex(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
+_CASE_CHANGE = regex(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][a-zA-Z]")
+_ACCOUNT = regex(r"[A-Za-z][\w-]*(?:\.[a-z]{4,})?(?:/[^/.]*\d[^/.]*)?")
+_ID = regex(r"[A-Za-z]{0,2}[\d-]+[A-Za-z]?")
+_PAIRED_PASSWORD = regex(r"`? ?/ ?`?(?P<value>(?=[!-~]{0,40}\d)[!#-&*+\--_a-z]{6,40})")
+_NEXT_IS_PASSWORD = regex(r"[`'\"]?[ ,，、;；/]{0,3}(?:密码|口令|password[:=])", re.I)
+_MYSQL_PASSWORD = regex(r"\bmysql\w{0,5} [^\n`|]{0,200}?(?<= )-p['\"]?(?P<value>[!#-&(-_a-{}~]{4,200}+)")
 _ALL_LABELS = [(kind, label) for kind, labels in _LABELS.items() for label in labels]
 _ASCII_LABELS = [(kind, label) for kind, label in _ALL_LABELS if label.isascii()]
 

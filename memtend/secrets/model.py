@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from memtend.patterns import regex
+
 
 @dataclass(frozen=True)
 class Secret:
@@ -12,7 +14,7 @@ class Secret:
     end: int
 
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"^&[a-z_]+\.|^[<{\[($%@/.~-]+[A-Za-z_{(/]|^[\W_]+$|x{3}|\*{3}|\.\.\.|your|example|placeholder|change.?me|redacted|dummy"
     r"|^(?:null|none|true|false)$|\benv\b|environ|://|\w[(\[<]|^\w+\$?\{|_here$",
     re.I,

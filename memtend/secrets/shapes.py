@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.patterns import regex
 from memtend.secrets.model import Secret, is_placeholder
 
 _TOKENS = {
@@ -30,22 +31,20 @@ _TOKENS = {
 }
 _TOKEN_PATTERNS = [
     # The look-behind comes after the literal, or `re` would try it at every position.
-    (start, re.compile(rf"{re.escape(start)}(?<!{edge}{re.escape(start)}){rest}", re.ASCII))
+    (start, regex(rf"{re.escape(start)}(?<!{edge}{re.escape(start)}){rest}", re.ASCII))
     for start, rest in _TOKENS.items()
     for edge in ["[^sr]" if start.startswith("k_") else r"(?<!\\)[A-Za-z0-9]"]
 ]
-_PEM = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
-_PEM_LINE = re.compile(
-    r"(?:\\[rn]|[\s>])*+(?:[-+](?![-+]{3})[ \t>]*+)?(?P<value>[A-Za-z0-9+/=]{4,}+)(?![ \t]+\w)"
-)
-_PEM_END = re.compile(r"-----END [A-Z ]{0,20}PRIVATE KEY")
-_PEM_BODY = re.compile(r"[-+]?+[ \t>]*+(?P<value>[A-Za-z0-9+/=]{4,}+)\s*")
-_IN_URL = re.compile(r"://[^\s:/@]{0,64}+:(?P<value>[^\s/`'\"<>]{3,128})@(?=[\w\[])", re.ASCII)
-_WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services|/bot/v2/hook|/api/webhooks)/(?P<value>[\w/-]{20,}+)")
-_LONG_NUMBER = re.compile(r"[0-9](?<![\w.=/#].)[0-9 -]{9,22}[0-9Xx](?![\w/]|[.-]\w)", re.ASCII)
-_MOBILE = re.compile(r"(?:86[ -]?)?(?P<value>1[3-9]\d(?:\d{8}|([ -])\d{4}\2\d{4}))")
-_RESIDENT_ID = re.compile(r"[1-8]\d{5}((?:19|20)\d\d)(\d\d)(\d\d)\d{3}[\dXx]")
-_GROUPED_CARD = re.compile(r"[3-6]\d{3}(?:[ -]\d{4}){3}(?:[ -]\d{3})?|62\d{14}(?:\d{3})?")
+_PEM = regex(r"PRIVATE KEY(?: BLOCK)?-----")
+_PEM_LINE = regex(r"(?:\\[rn]|[\s>])*+(?:[-+](?![-+]{3})[ \t>]*+)?(?P<value>[A-Za-z0-9+/=]{4,}+)(?![ \t]+\w)")
+_PEM_END = regex(r"-----END [A-Z ]{0,20}PRIVATE KEY")
+_PEM_BODY = regex(r"[-+]?+[ \t>]*+(?P<value>[A-Za-z0-9+/=]{4,}+)\s*")
+_IN_URL = regex(r"://[^\s:/@]{0,64}+:(?P<value>[^\s/`'\"<>]{3,128})@(?=[\w\[])", re.ASCII)
+_WEBHOOK = regex(r"(?:hooks\.slack\.com/services|/bot/v2/hook|/api/webhooks)/(?P<value>[\w/-]{20,}+)")
+_LONG_NUMBER = regex(r"[0-9](?<![\w.=/#].)[0-9 -]{9,22}[0-9Xx](?![\w/]|[.-]\w)", re.ASCII)
+_MOBILE = regex(r"(?:86[ -]?)?(?P<value>1[3-9]\d(?:\d{8}|([ -])\d{4}\2\d{4}))")
+_RESIDENT_ID = regex(r"[1-8]\d{5}((?:19|20)\d\d)(\d\d)(\d\d)\d{3}[\dXx]")
+_GROUPED_CARD = regex(r"[3-6]\d{3}(?:[ -]\d{4}){3}(?:[ -]\d{3})?|62\d{14}(?:\d{3})?")
 
 
 def by_shape(text: str) -> Iterator[Secret]:

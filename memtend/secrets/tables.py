@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from memtend.patterns import regex
 from memtend.secrets.model import Secret, is_placeholder
 
-_RULE_UNDER_HEADER = re.compile(r"\n[-+ \t]?[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[-| :\t]*+\r?(?=\n)")
-_CELL = re.compile(r"(?:\\.|[^|\\\r\n])++")
-_VALUE = re.compile(r"[ \t*`]*+(?P<value>[!#-)+-_a-{}~]{4,200}+)[ \t*`]*+")
+_RULE_UNDER_HEADER = regex(r"\n[-+ \t]?[ \t]*+\|?[ :]*+-{2,}+[ :]*+\|[-| :\t]*+\r?(?=\n)")
+_CELL = regex(r"(?:\\.|[^|\\\r\n])++")
+_VALUE = regex(r"[ \t*`]*+(?P<value>[!#-)+-_a-{}~]{4,200}+)[ \t*`]*+")
 _HEADERS = {
-    "password": re.compile(r"(?:password|passwd|passphrase|pwd|密码|密碼|口令)$", re.I),
-    "key": re.compile(r"(?:(?:api|access|secret|app|private)[ _-]?key|secret|token|密钥|秘钥|令牌)$", re.I),
+    "password": regex(r"(?:password|passwd|passphrase|pwd|密码|密碼|口令)$", re.I),
+    "key": regex(r"(?:(?:api|access|secret|app|private)[ _-]?key|secret|token|密钥|秘钥|令牌)$", re.I),
 }
 # Under "Token" or "Secret", most tables list design tokens or the names of variables.
-_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?:[A-Za-z0-9+/=]{12,}|(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,})")
-_NO_PASSWORD = re.compile(
-    r"[A-Z]+(?:_[A-Z0-9]+)+|\$.*|true|false|none|null|same|empty|required|optional", re.I
-)
+_RANDOM = regex(r"(?=.*\d)(?=.*[A-Za-z])(?:[A-Za-z0-9+/=]{12,}|(?=.*[a-z])(?=.*[A-Z])[\w+/=-]{16,})")
+_NO_PASSWORD = regex(r"[A-Z]+(?:_[A-Z0-9]+)+|\$.*|true|false|none|null|same|empty|required|optional", re.I)
 
 
 def _tables(text: str) -> Iterator[tuple[str, dict[int, str], re.Match[str]]]:

@@ -10,6 +10,7 @@ import pyromark
 
 from memtend.errors import BadInputError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.store import marks
 
 MAX_NESTING = 60
@@ -20,8 +21,8 @@ _CONTAINERS = frozenset({"List", "Item", "BlockQuote", "Table"})
 _LEAVES = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "TableHead", "TableRow"})
 _MARKUP = ("\n", "|", "*", "_", "`", "<", ">", "&", "\\", "- ", "+ ", ". ", ") ")
 _BLOCKS = _CONTAINERS | _LEAVES
-_TIGHT_HEADING = re.compile(r"(\n#{1,6})(?:[^\x00-\x7f]|(?<=##)[A-Za-z0-9])(?=[^\n]*\S)")
-_MARK_ON_ITS_OWN_LINE = re.compile(
+_TIGHT_HEADING = regex(r"(\n#{1,6})(?:[^\x00-\x7f]|(?<=##)[A-Za-z0-9])(?=[^\n]*\S)")
+_MARK_ON_ITS_OWN_LINE = regex(
     rf"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t>]++)*+(?P<mark>{marks.PATTERN}) ?\n"
     rf"(?=[ \t>]*(?:{marks.FENCE_OR_HTML}))",
     re.M,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memtend.i18n import N_
+from memtend.patterns import regex
 from memtend.store import homes
 from memtend.store.layouts import Role
 from memtend.store.model import Document, Entry
@@ -15,7 +16,7 @@ from memtend.store.store import Store
 
 UNITS = {"chars": N_("characters"), "lines": N_("lines"), "bytes": N_("bytes"), "tokens": N_("tokens")}
 
-_BLOCK_COMMENT = re.compile(r"^ {0,3}<!--(?:(?!<!--).)*?-->[ \t]*(?:\r?\n|\Z)", re.M | re.S)
+_BLOCK_COMMENT = regex(r"^ {0,3}<!--(?:(?!<!--).)*?-->[ \t]*(?:\r?\n|\Z)", re.M | re.S)
 _OPENCLAW_HEAD = 0.75
 
 

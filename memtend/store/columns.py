@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.store.layouts import Role
 from memtend.store.links import links_in
 from memtend.store.model import Column, Document, Entry
@@ -20,34 +21,34 @@ _TOPIC_TYPES = {
     "project": Column.STATE,
     "reference": Column.STATE,
 }
-_RULE = re.compile(
+_RULE = regex(
     r"禁止|严禁|必须|不要|不得|不能|不可|不允许|务必|切勿|避免|优先(?!级)|应当|应该|不应|一律|只能|只改|只用|始终|遵守|遵循|统一用|记得"
     r"|別に|べき|必ず|禁じ|避け|必要がある"
     r"|\b(?:always|never|avoid|prefer|must|should|do not|don't|make sure|ensure|instead of)\b"
     r"|^\W*(?:use|run|keep|follow|check|write|add|ask|treat|verify|leave|put|before|when|if)\b",
     re.I,
 )
-_FACT = re.compile(
+_FACT = regex(
     r"已完成|已改|已移|已修|已迁|已删|已实现|已上线|尚未|遗留|当前|目前|现为|端口|版本|负责人|位于|新增"
     r"|\b(?:currently|port|version|owner|lives in|located|is at|runs on)\b|\bv?\d+\.\d+\.\d+\b"
     r"|^\W*`[^`]*[/.][^`]*`",
     re.I,
 )
-_RULE_HEADING = re.compile(
+_RULE_HEADING = regex(
     r"规则|禁止|教训|经验|陷阱|踩坑|注意|偏好|原则|铁律|红线|模式|守则"
     r"|\b(?:rules?|lessons?|gotchas?|pitfalls?|conventions?|guidelines?|preferences?|principles?|style|practices)\b",
     re.I,
 )
-_FACT_HEADING = re.compile(
+_FACT_HEADING = regex(
     r"状态|概述|架构|结构|文件|技术栈|进度|记录|配置|环境|规模"
     r"|\b(?:architecture|overview|status|structure|stack|progress|context|commands|environment|files)\b",
     re.I,
 )
-PINNED_HEADING = re.compile(r"置顶|每轮必守|\bpinned\b", re.I)
-_HARD_RULE_HEADING = re.compile(r"硬规则|禁止事项|铁律|红线|\b(?:hard|critical|golden) rules\b|[⭐★📌]", re.I)
-_INDEX_HEADING = re.compile(r"索引|目录|\bindex\b", re.I)
-_LEADING_LINK = re.compile(r"[^\w\[`]*\[")
-_POINTER = re.compile(r"\b(?:open|read|see)\b|打开|先读|先看|阅读|查看|参见|详见|→|->", re.I)
+PINNED_HEADING = regex(r"置顶|每轮必守|\bpinned\b", re.I)
+_HARD_RULE_HEADING = regex(r"硬规则|禁止事项|铁律|红线|\b(?:hard|critical|golden) rules\b|[⭐★📌]", re.I)
+_INDEX_HEADING = regex(r"索引|目录|\bindex\b", re.I)
+_LEADING_LINK = regex(r"[^\w\[`]*\[")
+_POINTER = regex(r"\b(?:open|read|see)\b|打开|先读|先看|阅读|查看|参见|详见|→|->", re.I)
 
 
 class Placement(NamedTuple):

@@ -1,13 +1,13 @@
 """How a later log withdraws, or reinstates, an entry of an earlier one. Old logs are never edited."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend.patterns import regex
 from memtend.store import marks
 from memtend.store.model import Document, Entry
 
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     r"(?:(?P<corrects>Corrects|更正)|Reinstates|恢复) `(?P<reference>[^`\r\n]+)`"
     r" ?[(（](?:entry|条目) (?P<id>\w+)[)）]"
     rf"(?(corrects)[:：] ?{marks.PATTERN})"

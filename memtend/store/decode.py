@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
+from memtend.patterns import regex
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 MAX_LINE_CHARACTERS = 100_000
 
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 _LEGACY_ENCODINGS = ["gb18030", "cp1252", "cp932", "big5"]
-_NON_ASCII_RUN = re.compile(rb"[\x80-\xff]{2,}")
+_NON_ASCII_RUN = regex(rb"[\x80-\xff]{2,}")
 
 
 @dataclass(frozen=True)

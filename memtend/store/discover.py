@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memtend.errors import BadInputError
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.store import homes
 from memtend.store.layouts import (
     LAYOUTS,
@@ -26,9 +27,9 @@ MAX_FOLDERS_OUTSIDE_GIT = 5_000
 _MAX_FOLDERS = 200_000
 _QUICK_FOLDERS = 60
 _HOST_FOLDERS = (".workbuddy", ".workbuddy-ai", ".codebuddy", ".claude")
-_IMPORT = re.compile(r"(?<![^\s(（：])@((?:[~.]{0,2}/)?[\w./-]*\w\.(?:md|mdc|markdown|txt))\b", re.I)
-_CODE = re.compile(r"```.*?```|~~~.*?~~~|`[^`\n]*`", re.S)
-_BOILERPLATE = re.compile(r"readme|changelog|licen[cs]e|contributing|security|code_of_conduct", re.I)
+_IMPORT = regex(r"(?<![^\s(（：])@((?:[~.]{0,2}/)?[\w./-]*\w\.(?:md|mdc|markdown|txt))\b", re.I)
+_CODE = regex(r"```.*?```|~~~.*?~~~|`[^`\n]*`", re.S)
+_BOILERPLATE = regex(r"readme|changelog|licen[cs]e|contributing|security|code_of_conduct", re.I)
 
 
 @dataclass(frozen=True)

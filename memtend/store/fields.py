@@ -4,6 +4,7 @@ import bisect
 import re
 from dataclasses import dataclass
 
+from memtend.patterns import regex
 from memtend.store import marks
 from memtend.text import one_line
 
@@ -20,15 +21,15 @@ _NAMES = {
 }
 _LABEL = "|".join(sorted(map(re.escape, _NAMES), key=len, reverse=True))
 _SPACE = r"[ \t\xa0\u3000]"
-_ON_ITS_LINE = re.compile(
+_ON_ITS_LINE = regex(
     rf"(?:\r\n|\r|\n)(?P<indent>{_SPACE}*+)(?P<bullet>[-*+]{_SPACE}+)?(?:{marks.PATTERN} )?"
     rf"(?:\*\*|__)?(?P<label>{_LABEL})(?:\*\*|__)?{_SPACE}*[:：](?:\*\*|__)?{_SPACE}*+"
     # A value goes on over lines that are indented further and start no new item.
     rf"(?P<value>[^\r\n]+(?:(?:\r\n|\r|\n)(?P=indent){_SPACE}++(?![-*+]\s|\d+[.)]\s)[^\r\n]+)*)",
     re.I,
 )
-_FENCE = re.compile("```+|~~~+")
-_IN_BRACKETS = re.compile(
+_FENCE = regex("```+|~~~+")
+_IN_BRACKETS = regex(
     rf"{_SPACE}?[(（](?P<label>source|expires|来源|出处|依据|失效)[:：]{_SPACE}*+(?P<value>[^()（）\r\n]+)[)）]",
     re.I,
 )

@@ -3,15 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
+from memtend.patterns import regex
 from memtend.store.marks import MARK
 from memtend.store.splice import Splice
 from memtend.text import LINE_END
 
-_BLOCK = re.compile(
+_BLOCK = regex(
     r"---[ \t]*\n(?P<body>(?:[A-Za-z_#][^\n]*\n)(?:[^\n]*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
 )
-_KEY = re.compile(r"^[ \t]*(?P<key>[A-Za-z_][\w-]*):(?:[ \t]+(?P<value>[^\n]*))?$", re.M)
-_DESCRIPTION = re.compile(
+_KEY = regex(r"^[ \t]*(?P<key>[A-Za-z_][\w-]*):(?:[ \t]+(?P<value>[^\n]*))?$", re.M)
+_DESCRIPTION = regex(
     r"^description:(?P<gap>[ \t]*(?:\n[ \t]+)?)(?P<block>[|>][-+\d]*[ \t]*\n\s+)?"
     r"(?P<value>\S[^\n]*(?:\n+[ \t]+\S[^\n]*)*)",
     re.M,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
+from memtend.patterns import regex
+
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", ".worktrees", "__pycache__", "bower_components", "node_modules"}
@@ -71,11 +73,11 @@ LAYOUTS = (
     Layout("openclaw", "MEMORY.md", r"(?P<folder>)MEMORY\.md"),
 )
 
-_PATTERNS = [(layout, re.compile(layout.pattern, re.I | re.S)) for layout in LAYOUTS]
+_PATTERNS = [(layout, regex(layout.pattern, re.I | re.S)) for layout in LAYOUTS]
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*"
 _DATES = [
-    re.compile(rf"(?<!\d){pattern}", re.I)
+    regex(rf"(?<!\d){pattern}", re.I)
     for pattern in (
         r"(?P<year>20\d\d) ?[-_./年] ?(?P<month>\d\d?) ?[-_./月] ?(?P<day>\d\d?)(?!\d)",
         r"(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)(?!\d)",
@@ -84,11 +86,11 @@ _DATES = [
     )
 ]
 # 01-02-2026 is a log's name, though nobody can tell its month from its day.
-_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[-_.](\d\d?)[-_.](20\d\d)(?!\d)")
-_COLUMN_FOLDER = re.compile(r"(?:^|/)(?:experience|state|经验|状态)/", re.I)
-_LOG_NAME = re.compile(r"(?:^|/)(?:logs?|daily|journal|日志)(?:/|\.md$)", re.I)
+_YEAR_LAST = regex(r"(?<!\d)(\d\d?)[-_.](\d\d?)[-_.](20\d\d)(?!\d)")
+_COLUMN_FOLDER = regex(r"(?:^|/)(?:experience|state|经验|状态)/", re.I)
+_LOG_NAME = regex(r"(?:^|/)(?:logs?|daily|journal|日志)(?:/|\.md$)", re.I)
 # Outside the listed names, "docs/agents.md" is a page about agents; only the suffix may change case.
-_PROSE_NAME = re.compile(r"/(?:agents|claude|gemini|codebuddy)\.md$")
+_PROSE_NAME = regex(r"/(?:agents|claude|gemini|codebuddy)\.md$")
 
 
 def date_in(text: str) -> date | None:

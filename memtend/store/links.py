@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from memtend.patterns import regex
 from memtend.store.model import Entry
 
-_LINK = re.compile(
+_LINK = regex(
     r"\]\((?:<(?P<angled>[^<>\n]+)>|(?P<plain>[^\s()]+|[^()\n]{1,200}\.md))(?:\s+\"[^\"\n]*\")?\)"
     r"|\[\[(?P<wiki>[^\[\]|\n]+)(?:\|[^\]\n]*)?\]\]"
     r"|\bmem:(?P<serena>[\w/-]+)"

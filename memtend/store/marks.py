@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from memtend.patterns import regex
 from memtend.text import one_line, visible
 
 # A reason holds no bare "[", and a mark starts with no escaped one: a failed match is then never read twice.
@@ -14,10 +15,10 @@ PATTERN = (
 # A mark in front of these would change what they are, so it gets a line of its own above them.
 FENCE_OR_HTML = r"```|~~~|<[A-Za-z!/?]"
 # A mark owns the space after it or, on a line of its own, the rest of that line.
-MARK = re.compile(rf"{PATTERN}(?:(?:\r\n|\r|\n)[ \t>\xa0\u3000]*(?={FENCE_OR_HTML})| )?")
+MARK = regex(rf"{PATTERN}(?:(?:\r\n|\r|\n)[ \t>\xa0\u3000]*(?={FENCE_OR_HTML})| )?")
 
-_SPECIAL = re.compile(r"[\\\[\]|`<]")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_SPECIAL = regex(r"[\\\[\]|`<]")
+_ESCAPED = regex(r"\\([!-/:-@\[-`{-~])")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
+from memtend.patterns import regex
 from memtend.secrets import mask
 from memtend.secrets.tables import hideable_values
 from memtend.store import marks
@@ -23,8 +24,8 @@ from memtend.store.outline import Kind, Span, mark_points, outline, parts_of
 from memtend.store.splice import Splice, apply_splices
 from memtend.text import LINE_END, digest, language_of, one_line, slug, wording_hash
 
-_LIST_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|\n\s*|$)")
-_FENCE_LINE = re.compile(r"```+\w*|~~~+\w*")
+_LIST_MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|\n\s*|$)")
+_FENCE_LINE = regex(r"```+\w*|~~~+\w*")
 _TITLE_LENGTH = 1000
 
 

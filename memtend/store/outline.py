@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
+from memtend.patterns import regex
 from memtend.store import marks
 from memtend.store.blocks import Block
 from memtend.store.layouts import date_in
 from memtend.text import LINE_END
 
 _SPACE = " \t\xa0\u3000"
-_CHECKBOX = re.compile(rf"\[[ xX]\][{_SPACE}]++(?=\S)")
-_HASHES = re.compile(rf"#*[{_SPACE}]*")
-_FIRST_CELL = re.compile(rf"\|?[{_SPACE}]*")
-_CLAUSE = re.compile(rf"[①-⑳][{_SPACE}]*+(?=[^\s①-⑳])")
-_MARK_OR_CLAUSE = re.compile(rf"{marks.PATTERN}|(?P<clause>{_CLAUSE.pattern})")
-_INLINE_SIGN = re.compile(r"[①-⑳\r\n]")
-_LABELLED_LINE = re.compile(
+_CHECKBOX = regex(rf"\[[ xX]\][{_SPACE}]++(?=\S)")
+_HASHES = regex(rf"#*[{_SPACE}]*")
+_FIRST_CELL = regex(rf"\|?[{_SPACE}]*")
+_CLAUSE = regex(rf"[①-⑳][{_SPACE}]*+(?=[^\s①-⑳])")
+_MARK_OR_CLAUSE = regex(rf"{marks.PATTERN}|(?P<clause>{_CLAUSE.pattern})")
+_INLINE_SIGN = regex(r"[①-⑳\r\n]")
+_LABELLED_LINE = regex(
     rf"[\r\n][{_SPACE}>]*+(?=(?:{marks.PATTERN} )?\*\*[^*\r\n]{{1,40}}(?:[:：]\*\*|\*\*[{_SPACE}]?[:：]))"
 )
 

@@ -1,6 +1,5 @@
 """Entries, findings and revisions in words and signs. All foreign text passes `workspace.shown` here."""
 
-import re
 from collections.abc import Iterator
 from datetime import date, datetime
 
@@ -8,6 +7,7 @@ from rich.text import Text
 
 from memtend.history.model import Basis, BasisKind, Confidence, Revision, Via
 from memtend.i18n import N_, _
+from memtend.patterns import regex
 from memtend.review.model import Answer, AnswerState, Finding, Level, SelfCheck
 from memtend.store.model import Column, Entry
 from memtend.store.outline import Kind
@@ -40,8 +40,8 @@ BASIS_KINDS = {
     BasisKind.COMMIT: N_("commit"),
 }
 _FILES_NAMED = 4
-_LEADING_DATE = re.compile(r"^\[?\d{4}-\d\d-\d\d\]?[\s:：]*")
-_DECORATION = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)|^(?:#+|-) |\*\*|`")
+_LEADING_DATE = regex(r"^\[?\d{4}-\d\d-\d\d\]?[\s:：]*")
+_DECORATION = regex(r"\[([^\[\]]+)\]\([^()\s]+\)|^(?:#+|-) |\*\*|`")
 
 
 def day(moment: datetime | date | None) -> str:

@@ -14,6 +14,7 @@ from memtend.conversations.readers.reader import (
     typed_text,
 )
 from memtend.conversations.recorder import Recorder, text_of
+from memtend.patterns import regex
 from memtend.store.homes import codebuddy_slug, host_homes
 
 _BOOKKEEPING = frozenset(
@@ -21,8 +22,8 @@ _BOOKKEEPING = frozenset(
     | {"turn-metrics", "goal-result", "goal-progress", "resend-fork-notice"}
 )
 _NOT_TYPED = ("isMeta", "isCompactInternal", "skipRun", "teammateMessage")
-_QUERY = re.compile(r"<user_query>(.*?)</user_query>", re.S)
-_OUTPUT = re.compile(rb'"type": ?"(?:function_call_result|reasoning)"')
+_QUERY = regex(r"<user_query>(.*?)</user_query>", re.S)
+_OUTPUT = regex(rb'"type": ?"(?:function_call_result|reasoning)"')
 
 
 def _find(host: str, checkouts: Checkouts) -> Iterator[Candidate]:

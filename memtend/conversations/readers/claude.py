@@ -1,7 +1,6 @@
 """Claude Code: `~/.claude/projects/<slug>/<session>.jsonl`."""
 
 import os
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from memtend.conversations.calls import Access, sides
 from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.readers.reader import Candidate, Reader, sessions_by_slug, sessions_in, typed_text
 from memtend.conversations.recorder import Recorder, text_of
+from memtend.patterns import regex
 from memtend.store.homes import claude_slug, host_homes
 
 _BOOKKEEPING = frozenset(
@@ -70,4 +70,4 @@ def _read(record: Any, recorder: Recorder) -> bool:
     return True
 
 
-READER = Reader("claude", _find, _read, re.compile(rb'"tool_(?:use_id":|result")'))
+READER = Reader("claude", _find, _read, regex(rb'"tool_(?:use_id":|result")'))

@@ -8,10 +8,11 @@ from memtend.conversations.calls import Access, sides
 from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.readers.reader import Candidate, Reader, files_under, reports_failure
 from memtend.conversations.recorder import Recorder, text_of
+from memtend.patterns import regex
 from memtend.store.homes import host_homes
 
-_NAME = re.compile(r"rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+)\.jsonl(?:\.zst)?")
-_INJECTED = re.compile(r"\s*(?:# AGENTS\.md instructions|<(\w+)[^>]*>.*</\1>\s*$|</?image\b)", re.S)
+_NAME = regex(r"rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+)\.jsonl(?:\.zst)?")
+_INJECTED = regex(r"\s*(?:# AGENTS\.md instructions|<(\w+)[^>]*>.*</\1>\s*$|</?image\b)", re.S)
 _BOOKKEEPING = frozenset({"compacted", "world_state", "inter_agent_communication_metadata"})
 
 
@@ -86,7 +87,5 @@ def _read(record: Any, recorder: Recorder) -> bool:
     return True
 
 
-_OUTPUT = re.compile(
-    rb'"type": ?"(?:\w+_call_output|exec_command_end|CommandExecution|token_count|reasoning)"'
-)
+_OUTPUT = regex(rb'"type": ?"(?:\w+_call_output|exec_command_end|CommandExecution|token_count|reasoning)"')
 READER = Reader("codex", _find, _read, _OUTPUT)

@@ -1,17 +1,17 @@
 """OpenClaw's JSONL: `~/.openclaw/agents/<agent>/sessions/`. Its database holds credentials: keep out."""
 
 import os
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.readers.reader import Candidate, Reader, children, files_under
 from memtend.conversations.recorder import Recorder, text_of
+from memtend.patterns import regex
 from memtend.store.homes import host_homes
 
 # A session that was reset is set aside. One that was deleted is not read.
-_NAME = re.compile(r"(.+?)(?<!\.trajectory)\.jsonl(?:\.reset\.[^/]+)?")
+_NAME = regex(r"(.+?)(?<!\.trajectory)\.jsonl(?:\.reset\.[^/]+)?")
 _BOOKKEEPING = frozenset(
     {"session", "model_change", "thinking_level_change", "custom", "custom_message", "compaction"}
     | {"branch_summary", "label", "session_info"}
@@ -49,4 +49,4 @@ def _read(record: Any, recorder: Recorder) -> bool:
     return True
 
 
-READER = Reader("openclaw", _find, _read, re.compile(rb'"toolResult"'))
+READER = Reader("openclaw", _find, _read, regex(rb'"toolResult"'))

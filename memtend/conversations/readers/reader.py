@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from memtend.conversations.checkouts import Checkouts
 from memtend.conversations.recorder import Recorder
+from memtend.patterns import regex
 
-_INJECTED = re.compile(r"<(system[-_]reminder|local-command-\w+|task-notification|ide_\w+)\b.*?</\1>", re.S)
-_COMMAND_TAG = re.compile(r"<command-message>.*?</command-message>|</?command-(?:name|args)>", re.S)
-_FAILURE = re.compile(
+_INJECTED = regex(r"<(system[-_]reminder|local-command-\w+|task-notification|ide_\w+)\b.*?</\1>", re.S)
+_COMMAND_TAG = regex(r"<command-message>.*?</command-message>|</?command-(?:name|args)>", re.S)
+_FAILURE = regex(
     r"\s*(?:<tool_use_error>|\[?error\b|failed\b|(?:\w+ ){1,3}(?:failed|error|rejected|denied|not found)\b"
     r"|aborted\b|the user (?:doesn't|does not)\b|错误|失败)",
     re.I,
 )
-_EXIT_STATUS = re.compile(r"(?:exit[ _]code\"?:?|exited with code) ?(-?\d+)", re.I)
+_EXIT_STATUS = regex(r"(?:exit[ _]code\"?:?|exited with code) ?(-?\d+)", re.I)
 
 
 class Candidate(NamedTuple):

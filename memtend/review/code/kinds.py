@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from memtend.patterns import regex
 from memtend.review.code.manifests import is_manifest
 from memtend.store.layouts import SKIPPED_FOLDERS
 
@@ -19,16 +20,16 @@ CODE_SUFFIXES = SOURCE_SUFFIXES | frozenset(_OTHER_CODE.split())
 BULK = 400
 _NAMED_CODE = ("makefile", "justfile", "dockerfile", "gemfile", "pipfile", "procfile", "caddyfile", ".nvmrc")
 
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"(?:^|/)(?:dist|target|coverage|\.next|__snapshots__|\.memtend|\.workbuddy|\.codebuddy|\.serena|\.obsidian)/"
     r"|[.-](?:min|bundle|lock)\.\w+$|(?:^|/)\.claude/settings"
 )
-_RETIRED = re.compile(r"(?:^|/)[._]?(?:deprecated|archived?|obsolete|attic|trash|bak|old)/", re.I)
-_TEST = re.compile(
+_RETIRED = regex(r"(?:^|/)[._]?(?:deprecated|archived?|obsolete|attic|trash|bak|old)/", re.I)
+_TEST = regex(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)\.\w+$"
     r"|Tests?\.\w+$"
 )
-_REQUIREMENTS = re.compile(r"requirements[^/]*\.txt$")
+_REQUIREMENTS = regex(r"requirements[^/]*\.txt$")
 
 
 def suffix_of(path: str) -> str:

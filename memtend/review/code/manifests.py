@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend.patterns import regex
+
 
 class Dependency(NamedTuple):
     name: str
@@ -20,7 +22,7 @@ _REQUIREMENT = rf"(?P<name>[A-Za-z][\w.-]*)(?:\[[\w, -]*\])?(?: ?\(?(?=[~<>=!]=|
 _TOML = rf'^(?P<name>[\w-]+) *= *(?:\{{[^}}\n]*?version *= *)?"{_VERSION}[^"\n]*"'
 _SERVICES = "postgres|mysql|mariadb|mongo|redis|nginx|elasticsearch|rabbitmq|neo4j|kafka"
 _FORMATS = [
-    (re.compile(rf"(?:^|/)(?:{file})$", re.I), [re.compile(pattern, re.M) for pattern in patterns])
+    (regex(rf"(?:^|/)(?:{file})$", re.I), [regex(pattern, re.M) for pattern in patterns])
     for file, patterns in {
         r"package\.json|composer\.json": [_JSON, rf'"packageManager": "(?P<name>\w+)@{_VERSION}'],
         r"deno\.jsonc?|import_map\.json|deps\.ts": [_URL],

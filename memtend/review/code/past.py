@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from memtend.atomic import write_atomically
 from memtend.git import PLAIN_DIFF, GitError
+from memtend.patterns import regex
 from memtend.project import Project
 from memtend.review.code import kinds
 from memtend.review.code.files import MAX_FILE_BYTES, PathIndex
@@ -23,7 +23,7 @@ _CACHE = "removals.json"
 _BATCH = 200
 # In a partial clone every patch fails, and trying each commit alone would take hours.
 _MAX_FAILURES = 80
-_HEADER = re.compile(rb"\x01([0-9a-f]{40,64}) (\d+) ([^\n\0]*)\x02")
+_HEADER = regex(rb"\x01([0-9a-f]{40,64}) (\d+) ([^\n\0]*)\x02")
 _LOG = (
     "log",
     "--no-walk=unsorted",

@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from memtend.patterns import regex
 from memtend.review.code import kinds, syntax
 from memtend.review.code.manifests import dependencies_in
 from memtend.review.code.tasks import runner_of, tasks_in
 
 # A name that is no ordinary word: it has a hump, an underscore or a hyphen inside.
-DISTINCTIVE = re.compile(
+DISTINCTIVE = regex(
     r"(?=.{5,80}$)_*[A-Za-z][\w-]*?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_][_-][A-Za-z])[\w-]*"
 )
 
 _SEPARATORS = bytes(byte if re.match(rb"[\w-]", bytes([byte])) else 32 for byte in range(256))
-_PATH = re.compile(rb"^(?:--- a|\+\+\+ b)/([^\t\n]+)", re.M)
+_PATH = regex(rb"^(?:--- a|\+\+\+ b)/([^\t\n]+)", re.M)
 # Comments and minified lines say nothing about what the code has.
 _LINE = rb"(?![ \t]*+(?://|# |/?\* |/\*\*|<!--))([^\n]{1,500})(?=\n|\Z)"
-_REMOVED, _ADDED = re.compile(rb"\n-" + _LINE), re.compile(rb"\n\+" + _LINE)
+_REMOVED, _ADDED = regex(rb"\n-" + _LINE), regex(rb"\n\+" + _LINE)
 _MAX_RENAME_CANDIDATES = 200
 _STYLES = ("css", "scss", "less", "wxss", "html", "xml", "sql")
 

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend.git import Git
+from memtend.patterns import regex
 from memtend.review.words import words_of
 
 _KEPT_PER_WORD = 40
-_NOT_WORK = re.compile(
-    r"(?:docs?|chore|wip|revert|merge)\b|.*(?:memory|记忆|\b(?:plan|todo|spec)\b|计划)", re.I
-)
+_NOT_WORK = regex(r"(?:docs?|chore|wip|revert|merge)\b|.*(?:memory|记忆|\b(?:plan|todo|spec)\b|计划)", re.I)
 _PHRASE = r"[^,，;；。:：()（）|]"
 _OLD, _NEW = rf"(?P<old>{_PHRASE}{{2,40}}?)", rf"(?P<new>{_PHRASE}{{2,60}})"
 _END = r"(?=$|[,，;；。:：()（）|]| (?:and|from|in|for|to|on|with) |[并和及与、])"
 _TURNS = [
-    re.compile(pattern, re.I)
+    regex(pattern, re.I)
     for pattern in (
         rf"[从由将]{_OLD}(?:改[为成用]|换[成为]|替换为|(?:迁移|切换|重构)[到至为]){_NEW}",
         rf"(?:移除|删除|去掉|去除|废弃|弃用|下线|取代|替代|不再(?:使用|依赖|支持)?)了?{_OLD}{_END}",

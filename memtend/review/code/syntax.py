@@ -2,7 +2,9 @@
 
 import re
 
-_DEFINITION = re.compile(
+from memtend.patterns import regex
+
+_DEFINITION = regex(
     r"^[ \t]*+(?:"
     r"(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|abstract|final|async|data"
     r"|sealed|open|override|suspend|declare|unsafe|partial) )*+"
@@ -15,23 +17,23 @@ _DEFINITION = re.compile(
     r")",
     re.M,
 )
-_ROUTE = re.compile(
+_ROUTE = regex(
     r"(?:\b(?:app|\w*[rR]outer?s?|api|bp|\w+_bp|blueprint|server|fastify|mux|r|e|g|group|v\d)\."
     r"(?i:get|post|put|patch|delete|route|websocket|handle|handlefunc|map(?:get|post|put|delete))"
     r"|@(?:Get|Post|Put|Patch|Delete)(?:Mapping)?|#\[(?:get|post|put|patch|delete)|\.route|Route::\w+)"
     r"\(\s*(?:(?:value|path) ?= ?)?[\"'](?:[A-Z]+ )?(/[^\"'\s]*|)[\"']"
 )
-_PORT = re.compile(
+_PORT = regex(
     r"(?:(?<![a-z])port|Port|(?<![A-Z])PORT|端口|(?i:listen|expose))\b[^\d\n]{0,40}?(?<![\w.])(\d{4,5})(?![\w.])"
     r"|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|[\"' ]):(\d{4,5})\b|\b(\d{4,5}):\d{2,5}\b"
 )
-_TEST_CASE = re.compile(
+_TEST_CASE = regex(
     r"^[ \t]*+(?:(?:async )?def test|func [tT]est(?!Main)|(?:it|test|Deno\.test|testWidgets)"
     r"(?:\.only)?\(|it ['\"]"
     r"|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test|TestMethod)\]|TEST(?:_F)?\()",
     re.M,
 )
-_SETTING = re.compile(
+_SETTING = regex(
     r"(?<![\w.-])(?:[\w.]*\.)?([A-Za-z_][\w-]{2,60}+)[\"']?"
     r"(?:: [\w\[\]|&' ]{1,30}(?= =)| (?:u?int\d*|string|float64)(?= =))? *+(?::?=|:) *+"
     r"(?:[^\n,;]{0,60}(?:\|\||\?\?| or|env\w*(?:\.get)?\([^,\n]*,|\(default=) ?)?"
@@ -39,13 +41,13 @@ _SETTING = re.compile(
     r"(?=[ \t]*+(?:[,;)}*]|#|//|$))",
     re.M,
 )
-_TOOL = re.compile(
+_TOOL = regex(
     r"@\w+\.tool\b|[sS]erver\.(?:tool|registerTool)\(|\.AddTool\(|#\[tool\(|\[McpServerTool\b(?!Type)"
 )
-_TABLE = re.compile(
+_TABLE = regex(
     r"(?:CREATE TABLE (?:IF NOT EXISTS )?[`\"]?(?:\w+\.)?|__tablename__ = [\"']|\nmodel (?=\w+ \{))(\w+)"
 )
-_COMMENT = re.compile(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
+_COMMENT = regex(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
 
 
 def definitions_in(text: str) -> set[str]:

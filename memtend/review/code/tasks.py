@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from memtend.patterns import regex
+
 
 class Task(NamedTuple):
     name: str
@@ -11,25 +13,25 @@ class Task(NamedTuple):
 
 
 _FILES = {
-    "npm": re.compile(r"(?:^|/)package\.json$"),
-    "deno": re.compile(r"(?:^|/)deno\.jsonc?$"),
-    "composer": re.compile(r"(?:^|/)composer\.json$"),
-    "make": re.compile(r"(?:^|/)(?:gnu)?makefile$|\.mk$", re.I),
-    "just": re.compile(r"(?:^|/)\.?justfile$|\.just$", re.I),
-    "task": re.compile(r"(?:^|/)taskfile[\w.]*\.ya?ml$", re.I),
+    "npm": regex(r"(?:^|/)package\.json$"),
+    "deno": regex(r"(?:^|/)deno\.jsonc?$"),
+    "composer": regex(r"(?:^|/)composer\.json$"),
+    "make": regex(r"(?:^|/)(?:gnu)?makefile$|\.mk$", re.I),
+    "just": regex(r"(?:^|/)\.?justfile$|\.just$", re.I),
+    "task": regex(r"(?:^|/)taskfile[\w.]*\.ya?ml$", re.I),
 }
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_JSON_TABLE = re.compile(
+_JSON_TABLE = regex(
     rf'"(?:scripts|tasks)"\s*:\s*\{{((?:{_STRING}|\{{(?:{_STRING}|[^{{}}"])*+\}}|[^{{}}"])*+)'
 )
-_JSON_TASK = re.compile(
+_JSON_TASK = regex(
     rf'"(?P<names>[\w:./ -]+)"\s*:\s*(?:\{{[^{{}}]*?"command"\s*:\s*)?(?P<body>{_STRING}|[\[{{])'
 )
 _RECIPE = r"[^\n]*(?P<body>(?:\n[ \t][^\n]*)*)"
 _TARGETS = {
-    "make": re.compile(rf"^(?P<names>\w[\w./% -]*):(?!:?=){_RECIPE}", re.M),
-    "just": re.compile(rf"^(?:alias |@)?(?P<names>[\w-]+)(?: [^:\n]*)?:{_RECIPE}", re.M),
-    "task": re.compile(r"^  (?P<names>[\w:-]+):(?P<body>)(?=\s)", re.M),
+    "make": regex(rf"^(?P<names>\w[\w./% -]*):(?!:?=){_RECIPE}", re.M),
+    "just": regex(rf"^(?:alias |@)?(?P<names>[\w-]+)(?: [^:\n]*)?:{_RECIPE}", re.M),
+    "task": regex(r"^  (?P<names>[\w:-]+):(?P<body>)(?=\s)", re.M),
 }
 
 

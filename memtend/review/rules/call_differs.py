@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import syntax
@@ -11,7 +12,7 @@ from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 
-_CALL = re.compile(r"(\w+)\((\w+(?:, ?\w+)*)\)", re.ASCII)
+_CALL = regex(r"(\w+)\((\w+(?:, ?\w+)*)\)", re.ASCII)
 # On one line, and without `*args` or `...rest`.
 _PARAMETERS = r"\b{name}(?: = (?:async )?)?\(([^()*.]*)\)"
 

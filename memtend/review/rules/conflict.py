@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case, scope_of
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule, quote
@@ -13,16 +14,16 @@ from memtend.store.columns import folder_column
 from memtend.store.model import Column, Entry
 from memtend.text import fold
 
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
-_NOISE = re.compile(r"[^\w#]+")
+_NUMBER = regex(r"\d+(?:\.\d+)*")
+_NOISE = regex(r"[^\w#]+")
 # Such a label heads a field of many different things.
-_GENERIC = re.compile(
+_GENERIC = regex(
     r"(?:last |creat|updat).*|status|date|files?|path|location|type|name|note|example|default|result"
     r"|priority|source|url|test"
     r"|purpose|usage|version|.*(?:日期|时间|更新)|状态|文件|路径|位置|类型|名称|说明|结果|来源|优先级|示例|版本",
 )
 # A description without spaces, as Chinese has them, is no value.
-_SCALAR = re.compile(r"[ -~]+|.{1,4}|.{0,4}\d.{0,6}")
+_SCALAR = regex(r"[ -~]+|.{1,4}|.{0,4}\d.{0,6}")
 _MOST_VALUES = 3
 
 

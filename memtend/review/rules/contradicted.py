@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim
 from memtend.review.code.patches import DISTINCTIVE
@@ -18,12 +19,12 @@ from memtend.review.whereabouts import living
 from memtend.review.words import labelled_fact, stated_ports, whole, words_of
 from memtend.text import one_line
 
-_THING = re.compile(r"[\w@][\w./@-]*\w", re.ASCII)
-_VALUE = re.compile(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
-_PREFERENCE = re.compile(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
-_PRODUCT = re.compile(r"[A-Z][a-z]{3,}")
-_REPLACED = re.compile(r"\breplac|替代|取代|代替|替换为|换成", re.I)
-_RENAME = re.compile(r"\brenam|\bmoved\b|更名|改名|重命名|迁移?[到至]", re.I)
+_THING = regex(r"[\w@][\w./@-]*\w", re.ASCII)
+_VALUE = regex(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
+_PREFERENCE = regex(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
+_PRODUCT = regex(r"[A-Z][a-z]{3,}")
+_REPLACED = regex(r"\breplac|替代|取代|代替|替换为|换成", re.I)
+_RENAME = regex(r"\brenam|\bmoved\b|更名|改名|重命名|迁移?[到至]", re.I)
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend.i18n import N_, _
+from memtend.patterns import regex
 from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -14,7 +15,7 @@ from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.whereabouts import living
 
-_COUNT = re.compile(
+_COUNT = regex(
     r"(?<![\w.,/#:~<>≤≥第-])(?P<about>~|约 ?)?"
     r"(?P<number>\d{1,3}(?:,\d{3})|\d{1,5})(?P<open>\+)? ?[个条项张]? ?"
     r"(?:(?P<tests>(?:passing |unit )?tests?(?: cases)?\b(?! (?:file|suite|fail))|(?:单元)?测试(?:用例)?"
@@ -28,18 +29,18 @@ _COUNT = re.compile(
     r"|(?:功能|业务|子|共享|公共)?(?:模块|组件|页面|目录|脚本)))",
     re.ASCII,
 )
-_A_PART = re.compile(
+_A_PART = regex(
     r"\b(?:new|add(?:ed|s)?|more|fail\w*|skip\w*|each|per|max\w*|under|over|below|limit|than|least|most|first|last|exceed\w*"
     r"|within|only|remaining|keep)\b|新增|增加|失败|每|超|以[内上下]|上限|最[多少]|阈值|减|[前后] ?\d|→|->"
     r"|[<>≤≥]",
     re.I,
 )
-_TOTAL = re.compile(
+_TOTAL = regex(
     r"\b(?:total|all|suite|pytest|jest|vitest|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有",
     re.I,
 )
-_DATABASE = re.compile(r"sqlite|mysql|postgres|schema|\borm\b", re.I)
-_NOT_A_MEMBER = re.compile(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")
+_DATABASE = regex(r"sqlite|mysql|postgres|schema|\borm\b", re.I)
+_NOT_A_MEMBER = regex(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")
 _MESSAGES = {
     "tests": N_("The code has {now} tests, not {stated}."),
     "routes": N_("The code has {now} routes, not {stated}."),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule, cite
@@ -15,9 +16,9 @@ from memtend.store.columns import is_index_line
 from memtend.store.links import Link, links_in
 from memtend.store.model import Entry
 
-_CODE = re.compile(r"```.*?```|`[^`\n]*(?:\]\(|\[\[)[^`\n]*`", re.S)
-_PLACEHOLDER = re.compile(r"YYYY|xxx|^[~/]|^\w:", re.I)
-_POINTS = re.compile(r"\b(?:open|read)\b|打开|先读|先看", re.I)
+_CODE = regex(r"```.*?```|`[^`\n]*(?:\]\(|\[\[)[^`\n]*`", re.S)
+_PLACEHOLDER = regex(r"YYYY|xxx|^[~/]|^\w:", re.I)
+_POINTS = regex(r"\b(?:open|read)\b|打开|先读|先看", re.I)
 _MOST_NEIGHBOURS = 200
 
 

@@ -1,10 +1,10 @@
 """A later commit's subject says that something was removed or replaced, and the code has no word of it."""
 
 import functools
-import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code.files import Files
@@ -15,7 +15,7 @@ from memtend.review.tense import Tense
 from memtend.review.words import words_of
 from memtend.text import HAN
 
-_CHINESE = re.compile(f"[{HAN}]")
+_CHINESE = regex(f"[{HAN}]")
 
 
 @functools.lru_cache(maxsize=1000)

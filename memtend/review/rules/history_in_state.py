@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule
 from memtend.store.model import Column
 
-_PAST = re.compile(
+_PAST = regex(
     r"\bused to be\b|\b(?:previously|formerly|originally)\b"
     r"|[(,;] ?was:? [`\w]|\b(?:changed|moved|renamed|switched) from\b"
     r"|~~[^~\n]+~~[^\n]{0,12}(?:\d|now|现)|(?:原来|原先|以前|之前|此前|曾经?|过去)[是为用叫]"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -15,7 +16,7 @@ from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
 
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"(?:(?<=[A-Za-z]):|#L|\bL(?=\d\d)|(?<!plan )(?<!spec )\b[Ll]ines? ~?|第 ?(?=[\d ~–-]+行))"
     r"(?P<first>\d{1,5})(?: ?[-–~] ?L?(?P<last>\d{1,5}))?(?![\w.]\d|\d)",
     re.ASCII,

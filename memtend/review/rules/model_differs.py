@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code.files import Files, Spot
@@ -13,7 +14,7 @@ from memtend.review.rule import ClaimRule, Flag, claim_flag
 
 _FAMILIES = "gpt|claude|gemini|gemma|llama|qwen|glm|deepseek|kimi|grok|doubao|ernie|minimax"
 _VERSION = r"(?:[ -](?:sonnet|opus|haiku|seed))?[ -]?[vkm]?(\d(?:[.-]\d(?![\db]))?)(?![\db])"
-_STATED = re.compile(rf"(?<![a-z])({_FAMILIES}){_VERSION}", re.I | re.ASCII)
+_STATED = regex(rf"(?<![a-z])({_FAMILIES}){_VERSION}", re.I | re.ASCII)
 
 
 @functools.lru_cache(maxsize=4)

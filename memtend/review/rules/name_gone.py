@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds, syntax
@@ -12,8 +13,8 @@ from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 
-_PLACEHOLDER = re.compile(r"xxx|^(?:my|foo|some|your)[A-Z_]|(?:Case|_case|-case)$", re.I)
-_FILE_SUFFIX = re.compile(r"\.([a-z]{1,6})\b(?!\()")
+_PLACEHOLDER = regex(r"xxx|^(?:my|foo|some|your)[A-Z_]|(?:Case|_case|-case)$", re.I)
+_FILE_SUFFIX = regex(r"\.([a-z]{1,6})\b(?!\()")
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:

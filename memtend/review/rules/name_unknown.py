@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case, neighbours
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds, syntax
@@ -17,10 +18,10 @@ from memtend.review.whereabouts import named_files
 from memtend.review.words import whole
 from memtend.store.model import Entry
 
-_LEADING_NAME = re.compile(r"[*| ]*(?:`|\*\*)([A-Za-z_]\w+)(?:[(=][^`]*)?(?:`|(?<=[A-Z])\*\*)")
-_PATTERN = re.compile(r"xxx|^(?:my|foo|some|your)[A-Z_]|case$|name$|-", re.I)
+_LEADING_NAME = regex(r"[*| ]*(?:`|\*\*)([A-Za-z_]\w+)(?:[(=][^`]*)?(?:`|(?<=[A-Z])\*\*)")
+_PATTERN = regex(r"xxx|^(?:my|foo|some|your)[A-Z_]|case$|name$|-", re.I)
 # The settings of common tools, which work without the code naming them.
-_FOREIGN = re.compile(
+_FOREIGN = regex(
     r"(?:NODE|NPM|PYTHON|PIP|UV|RUST|CARGO|C?GO|JAVA|ANDROID|GIT|GITHUB|GH|DOCKER|COMPOSE|AWS|XDG|LC|LD|CUDA|HF"
     r"|CLAUDE|HTTPS?|NO|ALL)_"
 )

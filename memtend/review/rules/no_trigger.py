@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule
 from memtend.store.fields import LABELS
 from memtend.store.model import Column
 
-_TRIGGER = re.compile(
+_TRIGGER = regex(
     r"\b(?:when(?:ever)?|before|after|if|while|during|until)\b|[时前后][，,要先必应不请]|之[前后]|如果|遇到|每次",
     re.I,
 )
-_INCIDENT = re.compile(r"\b(?:because|otherwise|or else|broke|failed|caused)\b|否则|因为|曾|导致|踩过", re.I)
+_INCIDENT = regex(r"\b(?:because|otherwise|or else|broke|failed|caused)\b|否则|因为|曾|导致|踩过", re.I)
 
 
 def find(case: Case) -> Iterator[Flag]:

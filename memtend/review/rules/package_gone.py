@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -13,12 +14,12 @@ from memtend.review.code.past import Past, Removal
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 
-_WORD = re.compile(r"@[\w-]+/[\w.-]*\w|[A-Za-z][\w-]*\w", re.ASCII)
-_ABOUT_PACKAGES = re.compile(
+_WORD = regex(r"@[\w-]+/[\w.-]*\w|[A-Za-z][\w-]*\w", re.ASCII)
+_ABOUT_PACKAGES = regex(
     r"librar|dependenc|package|stack|framework|tool|technolog|\bus(?:es?|ing)\b|\bvia\b|依赖|技术|库|框架|使用|工具|基于",
     re.I,
 )
-_IMPORT = re.compile(r"\b(?:import|from|require|use|using|extern)\b|<script|^\s*[\"'][\w./-]+[\"']$")
+_IMPORT = regex(r"\b(?:import|from|require|use|using|extern)\b|<script|^\s*[\"'][\w./-]+[\"']$")
 
 
 @functools.lru_cache(maxsize=1)

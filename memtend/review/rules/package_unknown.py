@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case, neighbours
 from memtend.review.claims import Claim
 from memtend.review.code.files import Files
@@ -15,18 +16,18 @@ from memtend.review.rules.package_gone import is_used
 from memtend.review.tense import Tense
 from memtend.store.model import Entry
 
-_WORD = re.compile(r"(?:(?:react|vue|framer|element) )?(?:hook )?[a-z][\w-]*+(?:\.js|\.io)?", re.I | re.ASCII)
-_STACK = re.compile(
+_WORD = regex(r"(?:(?:react|vue|framer|element) )?(?:hook )?[a-z][\w-]*+(?:\.js|\.io)?", re.I | re.ASCII)
+_STACK = regex(
     r"stack|dependenc|technolog|librar|framework|architecture|\bus(?:es?|ing)\b|\bbuilt (?:on|with)"
     r"|database|数据库|技术|依赖|框架|架构|基于|使用|采用",
     re.I,
 )
-_ITEM = re.compile(r"`?([@A-Za-z][\w/-]+)[`*]{0,2}(?:$|[:：(（>=~]| [-–—(（\dv^])", re.ASCII)
+_ITEM = regex(r"`?([@A-Za-z][\w/-]+)[`*]{0,2}(?:$|[:：(（>=~]| [-–—(（\dv^])", re.ASCII)
 # Run from outside, and so in no manifest.
 _TOOLS = frozenset(
     ("npm", "pnpm", "yarn", "bun", "node", "uv", "pip", "venv", "git", "ffmpeg", "ruff", "mypy")
 )
-_A_CHOICE = re.compile(r"\b(?:or|like|if|similar|compatible|style)\b|或|类似|兼容|风格", re.I)
+_A_CHOICE = regex(r"\b(?:or|like|if|similar|compatible|style)\b|或|类似|兼容|风格", re.I)
 
 
 @functools.lru_cache(maxsize=256)

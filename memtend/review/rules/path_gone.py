@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds
@@ -15,12 +16,10 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import Departure, departure, is_present, living, tail_of
 from memtend.store.layouts import classify
 
-_PLACEHOLDER = re.compile(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
-_PRODUCT = re.compile(r"[A-Z]\w*\.js|(?:node|next|vue|three|chart|pdf)\.js|(?:coverage|discord)\.py")
-_BEFORE_LISTED = re.compile(r"[\s│|]*[├└][─-]+\s*|\s*(?:(?:python3?|node|bash|sh|tsx|uv run|go run) )+|\s*")
-_TO_WRITE = re.compile(
-    r"\b(?:creat|add|writ|generat|output|sav|new)\w*|创建|新建|新增|生成|输出|写入|保存", re.I
-)
+_PLACEHOLDER = regex(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
+_PRODUCT = regex(r"[A-Z]\w*\.js|(?:node|next|vue|three|chart|pdf)\.js|(?:coverage|discord)\.py")
+_BEFORE_LISTED = regex(r"[\s│|]*[├└][─-]+\s*|\s*(?:(?:python3?|node|bash|sh|tsx|uv run|go run) )+|\s*")
+_TO_WRITE = regex(r"\b(?:creat|add|writ|generat|output|sav|new)\w*|创建|新建|新增|生成|输出|写入|保存", re.I)
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:

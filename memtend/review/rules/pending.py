@@ -7,6 +7,7 @@ from dataclasses import replace
 from memtend.git import split_paths
 from memtend.history.model import Revision
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -19,12 +20,12 @@ from memtend.review.whereabouts import named_files
 from memtend.review.words import words_of
 from memtend.text import one_line
 
-_TO_MAKE = re.compile(r"\b(?:creat|add|writ|implement|build|exist)\w*|创建|新建|新增|添加|编写|实现", re.I)
-_UNCOMMITTED = re.compile(r"未提交|待提交|uncommitted|not (?:yet )?(?:been )?committed", re.I)
-_GENERAL_RULE = re.compile(
+_TO_MAKE = regex(r"\b(?:creat|add|writ|implement|build|exist)\w*|创建|新建|新增|添加|编写|实现", re.I)
+_UNCOMMITTED = regex(r"未提交|待提交|uncommitted|not (?:yet )?(?:been )?committed", re.I)
+_GENERAL_RULE = regex(
     r"\b(?:never|always|must|if|when|before|don't|do not)\b|禁止|必须|不要|如果|若|~~", re.I
 )
-_FOLDER_OR_SUFFIX = re.compile(r"\b[\w.-]++/|\.[a-z]{1,5}\b", re.ASCII)
+_FOLDER_OR_SUFFIX = regex(r"\b[\w.-]++/|\.[a-z]{1,5}\b", re.ASCII)
 _ANY_WORK = words_of("new add implement write create fix update ensure support 实现 添加 新增 修复 支持")
 
 

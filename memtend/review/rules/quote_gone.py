@@ -1,11 +1,11 @@
 """The entry quotes code or gives a number that a file held when it was written, and holds no more."""
 
 import functools
-import re
 from collections.abc import Iterator
 
 from memtend.git import Git
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -17,7 +17,7 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import named_files
 from memtend.review.words import whole
 
-_QUOTED = re.compile(r"`([^`\n]{3,120})`|[\"“「]([^\"“”「」`\n]{3,60})[\"”」]|(#[0-9a-fA-F]{6})\b")
+_QUOTED = regex(r"`([^`\n]{3,120})`|[\"“「]([^\"“”「」`\n]{3,60})[\"”」]|(#[0-9a-fA-F]{6})\b")
 _MOST_FILES = 3
 
 

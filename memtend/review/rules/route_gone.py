@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code.files import PathIndex
@@ -12,7 +13,7 @@ from memtend.review.code.syntax import route_shape
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 
-_ROUTE = re.compile(
+_ROUTE = regex(
     r"(?:\b(?:GET|POST|PUT|PATCH|DELETE)[ `|*]+|`(?=/api/))(/[\w/:{}<>\[\].-]*[\w}>\]])(?![/*\w])", re.ASCII
 )
 

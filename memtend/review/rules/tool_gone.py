@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.model import Level
@@ -26,7 +27,7 @@ _FILES = {
 }
 _NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 # `npm run` works whoever installs, and "npm" also names the registry.
-_TOOL = re.compile(
+_TOOL = regex(
     rf"(?<![\w./-])(?:npm(?= (?:install|ci)\b(?! -g))|{'|'.join(list(_FILES)[1:])})(?![\w-]|\.\w)",
     re.I | re.ASCII,
 )

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.model import FindingKind, Level
 from memtend.review.rule import Flag, StoreRule
 from memtend.store.layouts import Role
 from memtend.store.links import links_in
 
-_TARGET = re.compile(r"\]\([^)]*\)|\[\[[^\]]*\]\]|[\w./-]+\.md\b(?:#[\w-]+)?", re.ASCII)
-_VAGUE = re.compile(
+_TARGET = regex(r"\]\([^)]*\)|\[\[[^\]]*\]\]|[\w./-]+\.md\b(?:#[\w-]+)?", re.ASCII)
+_VAGUE = regex(
     r"\b(?:related|relevant|misc(?:ellaneous)?|others?|various|more|further|additional|general|useful|see|also|read|open|for"
     r"|the|and|some|here|docs?|documents?|documentation|notes?|stuff|things|info(?:rmation)?|details?|links?|references?|files?)\b"
     r"|相关|有关|其[他它]|更多|一些|参考|参见|详见|杂项|文档|资料|笔记|信息|内容|说明|文件|详情|链接|[的见请]",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.code import kinds, syntax
@@ -15,18 +16,18 @@ from memtend.review.whereabouts import named_files
 
 _NUMBER = r"-?\d[\d_]*+(?:\.\d+)?+"
 _LITERAL = rf"(?P<value>{_NUMBER}|(?i:true|false)|\"[^\"\n]{{1,60}}\"|'[^'\n]{{1,60}}')"
-_STATED = re.compile(
+_STATED = regex(
     r"(?<![\w$-])(?P<name>[A-Za-z_]\w{2,60}+)[`\"*]{0,2} ?"
     r"(?:(?P<sign>[=:：])|[(（]?(?P<default>defaults?(?: to|:| is)?|默认值?[为是：]?)|is(?: set to)?|[为是])"
     rf" ?`?{_LITERAL}(?![\w%]|[.,:/~-]\d| ?[*×万千]| ?[KMG]B| ?(?:min|hour|day|sec|分钟|小时|天))",
     re.ASCII,
 )
-_SET_TO = re.compile(
+_SET_TO = regex(
     r"[\"']?(?:\s*:\s*[\w\[\]|.&' ]+?(?=\s*=)| \w+(?= =))?\s*(?::?=|:)\s*"
     rf"(?:Field\((?:default=)?)?{_LITERAL}\s*(?:[,;)}}]|#|//|$)"
     rf"|[\"']\s*(?:,|\)\s*or)\s*(?P<fallback>{_NUMBER}|\"[^\"]*\"|'[^']*')|\s*(?:\?\?|\|\|)\s*(?P<otherwise>{_NUMBER}|\"[^\"]*\"|'[^']*')"
 )
-_INSTRUCTS = re.compile(
+_INSTRUCTS = regex(
     r"\b(?:set|export|pass|if|when|with|override|enable|disable|run|unless)\b|设置|设为|传|若|如果|时|开启|启用|可",
     re.I,
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
 from memtend.review.model import Level
@@ -11,11 +12,11 @@ from memtend.review.quantities import values_in
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.tense import Tense
 
-_SETTING = re.compile(
+_SETTING = regex(
     r"(?:\b(?:defaults?|threshold|timeout|temperature|interval)\b|默认|阈值|超时|温度|间隔|权重|系数)[^\d,，;；]{0,12}$",
     re.I,
 )
-_UNUSUAL = re.compile(r"0\.\d+|(?!20\d\d$)\d{3,}")
+_UNUSUAL = regex(r"0\.\d+|(?!20\d\d$)\d{3,}")
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtend.i18n import _
+from memtend.patterns import regex
 from memtend.review.case import Case, scope_of
 from memtend.review.claims import Claim
 from memtend.review.code import kinds
@@ -14,7 +15,7 @@ from memtend.review.code.manifests import Dependency, spoken_names
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 
-_STATED = re.compile(
+_STATED = regex(
     r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]*+(?: [A-Z][A-Za-z]+)?)"
     r"(?P<gap>[*`\"]{0,2}(?:@|[ :：|(（]{1,4}|(?=[=>^~]))[*`\" ]{0,3}(?:version:? |版本[:： ]?)?)"
     r"(?P<operator>[v^~]|[>=~]= ?|≥ ?)?"
@@ -23,22 +24,20 @@ _STATED = re.compile(
     re.ASCII,
 )
 # As in "**pnpm**: package manager (v10.2)".
-_DESCRIBED = re.compile(
+_DESCRIBED = regex(
     r"^[\s*`+-]*(?P<name>@?[A-Za-z][\w./-]*+)(?P<gap>[*`]{0,2} ?[:：—-][^\d(（]{1,40}[(（])"
     r"(?P<operator>[v^~]|>= ?)"
     r"(?P<version>\d{1,3}(?:\.\d+){0,2})(?P<open>\+)?[)）]",
     re.ASCII,
 )
-_OWN_VERSION = re.compile(
+_OWN_VERSION = regex(
     r"(?:\b(?:current|project|app) version|当前版本号?|项目版本|^[\W_]*(?:version|版本号?))[*`:：为是| ]+"
     r"(?:is )?`?v?(\d+\.\d+\.\d+)",
     re.I,
 )
-_COUNTED = re.compile(
-    r" +(?:tests?|files?|times|workers?|threads?|errors?|warnings?|passed|[km]?b|m?s)\b", re.I
-)
+_COUNTED = regex(r" +(?:tests?|files?|times|workers?|threads?|errors?|warnings?|passed|[km]?b|m?s)\b", re.I)
 # The version of a format or a protocol, after which a package is named.
-_A_FORMAT = re.compile(r"\b(?:uuid|oauth|openapi|swagger|http|tls)\W{1,3}v?\d(?:\.\d)?$", re.I)
+_A_FORMAT = regex(r"\b(?:uuid|oauth|openapi|swagger|http|tls)\W{1,3}v?\d(?:\.\d)?$", re.I)
 
 _Declared = list[tuple[str, Dependency]]
 
