@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memtend.atomic import write_atomically
 from memtend.folders import cache_folder, data_folder, make_private
@@ -16,8 +16,7 @@ VERSION = 1
 _CARD = "project.json"
 
 
-@dataclass(frozen=True)
-class Orphan:
+class Orphan(NamedTuple):
     """The private data of a project that is no longer where it was."""
 
     folder: Path

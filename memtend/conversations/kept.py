@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,7 +46,7 @@ class Redacted(NamedTuple):
 
 
 def masked(turn: Turn, mask: Callable[[str], str]) -> Turn:
-    return replace(turn, request=mask(turn.request), files=tuple(map(mask, turn.files)))
+    return turn._replace(request=mask(turn.request), files=tuple(map(mask, turn.files)))
 
 
 def _line(kind: str, **fields: Any) -> bytes:

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memtend.conversations import lookup
@@ -56,7 +55,7 @@ class Linker:
         # Once the first writer's transcript is gone, a later rewrite would look like the first.
         is_older = kept is not None and (turn is None or kept.date < turn.date)
         if kept and is_older and not (self._db and lookup.has_turn(self._db, kept.ref)):
-            return replace(kept, available=False)
+            return kept._replace(available=False)
         if turn and self._kept.lacks(key, turn):
             self.found[key] = turn
         return turn
@@ -70,7 +69,7 @@ class Linker:
                 continue
             turn, recorded = self._turn(visible(file), lines, earlier), dates[version] if dates else None
             if turn and (recorded is None or turn.date <= recorded.astimezone() + _CLOCK_SLACK):
-                return replace(turn, version=version)
+                return turn._replace(version=version)
             earlier.update([*lines, "".join(lines)])
         return None
 

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from memtend.conversations.indexer import BETWEEN_MESSAGES
@@ -35,10 +34,10 @@ def _messages(time: float, files: str, outline: str, text: str) -> list[Message]
         start += length + len(BETWEEN_MESSAGES)
     if len(messages) > _MESSAGES_OF_A_TURN:
         half = _MESSAGES_OF_A_TURN // 2
-        messages[half:-half] = [replace(messages[half], text="…")]
+        messages[half:-half] = [messages[half]._replace(text="…")]
     if not messages or (files and messages[-1].role == "user"):
         messages.append(Message("assistant", moment(time), ""))
-    return [*messages[:-1], replace(messages[-1], files=_names(files))]
+    return [*messages[:-1], messages[-1]._replace(files=_names(files))]
 
 
 def _source_of(db: sqlite3.Connection, ref: str) -> tuple[int, str, int] | None:

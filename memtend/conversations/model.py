@@ -1,8 +1,8 @@
 """What past conversations tell. Every text here is already masked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from memtend.history.model import Confidence
 
@@ -18,8 +18,7 @@ AGENTS = {
 }
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """The request that made an agent write an entry."""
 
     ref: str
@@ -41,8 +40,7 @@ class Turn:
         return AGENTS.get(self.host, self.host)
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(NamedTuple):
     role: str
     """`user` or `assistant`."""
     date: datetime
@@ -51,8 +49,7 @@ class Message:
     """What the turn wrote, on its last message."""
 
 
-@dataclass(frozen=True)
-class Transcript:
+class Transcript(NamedTuple):
     title: str
     host: str
     messages: tuple[Message, ...]
@@ -65,8 +62,7 @@ class Transcript:
     """The refs of the nearest turns that were left out for size."""
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """A turn that a search found."""
 
     ref: str
@@ -77,8 +73,7 @@ class Passage:
     files: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(NamedTuple):
     """What the index holds, and what was left out of it."""
 
     transcripts: int = 0

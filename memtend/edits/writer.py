@@ -3,8 +3,9 @@
 import contextlib
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from memtend import atomic
 from memtend.edits.journal import Journal, JournalFile, Operation
@@ -17,15 +18,13 @@ from memtend.project import Project
 _LOCK_SECONDS = 60
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     operation: str
     plan: Plan
     """With the changes as they were made, which differ from those planned if a file had changed."""
 
 
-@dataclass(frozen=True)
-class Recovery:
+class Recovery(NamedTuple):
     """What became of an operation that was killed halfway."""
 
     message: str

@@ -21,7 +21,7 @@ from memtend.history.traces import NONE, Trace, Traces
 from memtend.store.layouts import Place, Role
 
 # Raise it with any change to cutting or matching: older caches are then rebuilt.
-VERSION = 7
+VERSION = 8
 _HEADER = f"memtend lineage {VERSION} {sys.implementation.cache_tag} {sys.byteorder}\n".encode()
 _SECTION = struct.Struct("<II")
 _MARSHAL_WITHOUT_REFERENCES = 2

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -42,7 +42,7 @@ class Commit:
     def revision_for(self, file: str, lines: range) -> Revision:
         """The revision, with the agent that wrote these lines."""
         noted = agents.from_note(self.note, file, lines) if self.note else None
-        return replace(self.revision, agent=noted.agent, model=noted.model) if noted else self.revision
+        return self.revision._replace(agent=noted.agent, model=noted.model) if noted else self.revision
 
 
 class Commits:

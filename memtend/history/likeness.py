@@ -52,6 +52,10 @@ class Text:
         return latin(self.terms)
 
     @cached
+    def names(self) -> Terms:
+        return terms_of(" ".join(_NAMES.findall(self.statement)))
+
+    @cached
     def is_chinese(self) -> bool:
         return not self.statement.isascii() and has_pairs(self.terms, 2)
 
@@ -100,8 +104,10 @@ def _is_spelled_alike(new: Text, old: Text) -> bool:
 
 def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdict | None:
     """For an older text that went in the same revision, which is evidence in itself."""
-    is_short = min(len(new.terms), len(old.terms)) < 8
-    if not is_short and len(new.terms & old.terms) < 3 and not (same_place and new.label == old.label != ""):
+    # Counting is much cheaper than weighing, and most pairs fail by their count.
+    size, count = min(len(new.terms), len(old.terms)), len(new.terms & old.terms)
+    is_too_few = (size >= 8 and count < 3) or count < size * (0.1 if same_place else 0.22)
+    if is_too_few and not (same_place and new.label == old.label != ""):
         return None
     overlap = compare(scale, new, old)
     shared, cover, kept, alike = overlap
@@ -140,6 +146,8 @@ def as_rewrite(scale: Scale, new: Text, old: Text, *, same_place: bool) -> Verdi
 
 def as_copy(scale: Scale, new: Text, old: Text, *, from_log: bool) -> Verdict | None:
     """For an older text that stands elsewhere or went earlier, where only the words are evidence."""
+    if len(new.terms & old.terms) < len(new.terms) * (0.5 if from_log else 0.33):
+        return None
     if scale.share(new.terms, old.terms) < (0.65 if from_log else 0.35):
         return None
     overlap = compare(scale, new, old)
@@ -170,7 +178,7 @@ def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
     shared = chinese.terms & english.terms
     if not shared or scale.weigh(shared) <= scale.weigh(chinese.latin) / 2:
         return None
-    names = chinese.latin | terms_of(" ".join(_NAMES.findall(english.statement)))
+    names = chinese.latin | english.names
     share = scale.weigh(shared) / scale.weigh(names)
     if share < 0.6 or not 0.3 < words_in(chinese.terms) / words_in(english.terms) < 3.5:
         return None

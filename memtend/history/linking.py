@@ -31,9 +31,10 @@ class Linker:
         archive = self._archive
         first_new = born[0] if born else archive.traces.size
         scale = Scale(archive.index, first_new)
+        logs = {n for n in (*born, *ended, *replaced, *revived) if archive.is_log(archive.traces[n])}
         for is_log in (False, True):
             new, gone, old, back = (
-                [number for number in numbers if archive.is_log(archive.traces[number]) == is_log]
+                [number for number in numbers if (number in logs) == is_log]
                 for numbers in (born, ended, ended + replaced, revived)
             )
             if new or gone:

@@ -1,8 +1,8 @@
 """What history knows about an entry. Texts are not masked here: mask them where they are shown."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from memtend.store.model import Entry
 from memtend.text import wording_hash
@@ -20,8 +20,7 @@ class Via(StrEnum):
     WORKTREE = "worktree"
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(NamedTuple):
     """A commit, a private snapshot or the working tree."""
 
     via: Via
@@ -37,16 +36,14 @@ class Revision:
     """History is cut off here, by a shallow clone or a missing object: the true origin may be older."""
 
 
-@dataclass(frozen=True)
-class BlameLine:
+class BlameLine(NamedTuple):
     line: int
     text: str
     revision: Revision
     """`Via.WORKTREE` for a line that no commit holds."""
 
 
-@dataclass(frozen=True)
-class Blame:
+class Blame(NamedTuple):
     """Git's view of an entry."""
 
     lines: tuple[BlameLine, ...]
@@ -59,8 +56,7 @@ class Blame:
     """For people: uncommitted, untracked, ignored, shallow, or why git cannot answer, with the remedy."""
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(NamedTuple):
     revision: Revision
     file: str
     line: int
@@ -75,8 +71,7 @@ class Version:
     """Names the link to the newer version, so that a person can reject it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """A version without its diff."""
 
     revision: Revision
@@ -97,8 +92,7 @@ class BasisKind(StrEnum):
     COMMIT = "commit"
 
 
-@dataclass(frozen=True)
-class Basis:
+class Basis(NamedTuple):
     kind: BasisKind
     ref: str
     title: str
@@ -110,8 +104,7 @@ class Basis:
     """Where to jump, if it is still in the store."""
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(NamedTuple):
     versions: tuple[Version, ...]
     """Newest first, and never empty. The last is the origin."""
     confidence: Confidence
@@ -136,8 +129,7 @@ class Fate(StrEnum):
     NEW = "new"
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(NamedTuple):
     """An entry, log section or whole file that is gone and can be restored."""
 
     id: str
@@ -148,8 +140,7 @@ class Lost:
     whole_file: bool = False
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     fate: Fate
     before: str
     after: str
@@ -157,8 +148,7 @@ class Outcome:
     """Set while a dropped entry is still missing."""
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(NamedTuple):
     """What one revision did to one file."""
 
     revision: Revision

@@ -13,8 +13,8 @@ Terms = frozenset[int]
 """A pair is its two characters read as one number. A word is a negative checksum, odd if it has a digit."""
 
 _UNSPACED = HAN + "\u3040-\u30ff"
-_UNSPACED_RUN = regex(f"([{_UNSPACED}]+)")
-_WORD = regex(r"\w++(?:\.(?<=[0-9]\.)[0-9]\w*+)*+")
+_UNSPACED_RUN = regex(f"([{_UNSPACED}][{_UNSPACED}]*+)")
+_WORD = regex(r"\w\w*+(?:\.(?<=[0-9]\.)[0-9]\w*+)*+")
 _NEEDS_FOLDING = regex("[\u0300-\u036f\u1100-\u11ff\u3099\u309a０-９Ａ-Ｚａ-ｚｦ-ﾟ]")
 _DIGIT = regex(r"\d")
 _ENDING = regex(r"(?<=[a-z]{3})(?:ies|ing|ed|es|e|(?<!s)s|y)\Z")
@@ -26,21 +26,29 @@ _FILLERS = frozenset(
         "where which while will with you your e g i _",
     )
 )
+_WORDS_REMEMBERED = 12_000
 # A Chinese word is about two pairs.
 PAIR_WEIGHT = 0.55
 
 
-@lru_cache(12_000)
-def _word_term(word: str) -> int:
-    if word in _FILLERS:
-        return 0
-    if word[-1] in "sgdey" and (ending := _ENDING.search(word, len(word) - 3)):
-        word = word[: ending.start()]
-    has_digit = not word.isalpha() and _DIGIT.search(word) is not None
-    return -2 * (1 + (zlib.crc32(word.encode()) >> 3)) + has_digit
+class _WordTerms(dict[str, int]):
+    """0 for a filler. A dictionary answers in half the time of `lru_cache`."""
+
+    def __missing__(self, word: str) -> int:
+        if len(self) > _WORDS_REMEMBERED:
+            self.clear()
+        ending = word[-1] in "sgdey" and _ENDING.search(word, len(word) - 3)
+        stem = word[: ending.start()] if ending else word
+        has_digit = not stem.isalpha() and _DIGIT.search(stem) is not None
+        term = 0 if word in _FILLERS else -2 * (1 + (zlib.crc32(stem.encode()) >> 3)) + has_digit
+        self[word] = term
+        return term
 
 
-@lru_cache(256)
+_word_term = _WordTerms().__getitem__
+
+
+@lru_cache(512)
 def folded(text: str) -> str:
     """Like `fold`, but for punctuation. That is several times faster on Chinese."""
     return text.casefold() if text.isascii() or not _NEEDS_FOLDING.search(text) else fold(text)
@@ -74,4 +82,4 @@ def has_pairs(terms: Terms, least: int) -> bool:
 
 def are_numbers(terms: Terms) -> bool:
     """Whether each is a word with a digit in it."""
-    return all(term < 0 and term % 2 for term in terms)
+    return max(terms, default=-1) < 0 and all(term % 2 for term in terms)

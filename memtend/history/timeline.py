@@ -76,7 +76,7 @@ class Timeline:
                 revision = Revision(
                     Via(via), date=datetime.fromtimestamp(time).astimezone() if time else None
                 )
-            self._revisions[moment] = replace(revision, boundary=True) if boundary else revision
+            self._revisions[moment] = revision._replace(boundary=True) if boundary else revision
         return self._revisions[moment]
 
     def written_in(self, trace: Trace) -> Revision:
@@ -86,7 +86,7 @@ class Timeline:
             return self.commits[revision.commit].revision_for(trace.file, lines)
         state = self.archive.overlay.get(trace.file, ("", ""))[0]
         if revision.via is Via.SNAPSHOT and trace.ended == NONE and state == State.CHANGED:
-            return replace(revision, via=Via.WORKTREE)
+            return revision._replace(via=Via.WORKTREE)
         return revision
 
     def is_rejected(self, newer: Trace, older: Trace) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.errors import BadInputError
 from memtend.history.archive import MOST_TWINS, Archive, Deletion, Moment
@@ -28,8 +28,7 @@ class How(Enum):
     """The file is now exactly this."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     file: str
     blob: str
     """Empty if the file is gone."""
@@ -133,7 +132,8 @@ class Tracer:
             if not archive.is_commit(trace.born):
                 trace.born, trace.line = self._now, new[key][1]
         for key in (key for key in old if key not in new and key not in living):
-            for number in self._ended_twins(file, old[key][0])[-1:]:
+            unit = old[key][0]
+            for number in self._ended_twins(file, unit, wording_of(statement_of(unit.source)))[-1:]:
                 turnover.replaced.append(number)
                 self._confirm_end(archive.traces[number])
 
@@ -146,9 +146,8 @@ class Tracer:
             ]
             trace.ended = self._now
 
-    def _ended_twins(self, file: str, unit: Unit) -> Sequence[int]:
+    def _ended_twins(self, file: str, unit: Unit, wording: int) -> Sequence[int]:
         traces = self._archive.traces
-        wording = wording_of(statement_of(unit.source))
         return [
             number
             for number in self._archive.traces.worded(wording)[-MOST_TWINS:]
@@ -160,7 +159,7 @@ class Tracer:
         give_way()
         archive, (unit, line, heading) = self._archive, at
         wording = wording_of(statement_of(unit.source))
-        for number in reversed(self._ended_twins(change.file, unit)):
+        for number in reversed(self._ended_twins(change.file, unit, wording)):
             trace = archive.traces[number]
             # Committed text that was only missing from the working tree, or from one side of a merge.
             was_away = change.how is How.MERGE or not archive.is_commit(trace.ended)

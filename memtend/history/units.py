@@ -28,12 +28,13 @@ _BEFORE_SECTION = regex(r"\n(?=## )")
 _FENCE = regex(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.M)
 _SIMPLE_ITEM = regex(r"(?:[-*+]|\d+\.) (?!\d+[.)] |___)(?:\*\*)?`?[\w\[][^\n\r①-⑳]*\n*")
 _MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])\s+")
-_MAY_END_SECTION = regex(r"\r|\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
+_MAY_END_SECTION = regex(r"\n *(?:##?[^#]|[-=*_ ]+$)", re.M)
 _LONE_HEADING = regex(r"#{1,6} [^\n\r]*\s*")
+_LATER_ROWS = regex(r"\n\|[-:| ]+\n\|[^\n\r]+((?:\n\|[^\n\r]+\|(?=\n|\Z))+)")
 _FILES_REMEMBERED = 100
 _PIECES_REMEMBERED = 500
 _INNER_MARKER = regex(r"\n[ \t>]*(?:(?:[-*+]|\d+[.)]) )?")
-_SPELLINGS = (*((sign, "") for sign in "*`_'"), *zip("，：；（）！？", ",:;()!?", strict=True))
+_WIDE_SIGNS = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 # The other two fields are written by agents too, and belong to what is said.
 _ADDED_FIELDS = ("source", "expires")
 _ADDED_LABELS = [label for name in _ADDED_FIELDS for labels in LABELS[name].values() for label in labels]
@@ -76,7 +77,7 @@ def text_of(source: str) -> str:
     return without_marks(without_marker(source))
 
 
-@lru_cache(256)
+@lru_cache(512)
 def statement_of(source: str) -> str:
     """What a unit says, without the marks and fields that curation adds."""
     lowered = source.encode("utf-8", "replace").lower()
@@ -88,13 +89,19 @@ def statement_of(source: str) -> str:
     return text_of(source).strip()
 
 
-@lru_cache(256)
+@lru_cache(512)
 def wording_of(statement: str) -> int:
     """A hash that survives reflow, emphasis, other list markers and the width of punctuation."""
     text = _INNER_MARKER.sub(" ", folded(statement)) if "\n" in statement else folded(statement)
-    for written, plain in _SPELLINGS:
-        text = text.replace(written, plain)
-    return _hash("".join(text.split()).rstrip(".。;"))
+    if not text.isascii():
+        for wide, narrow in _WIDE_SIGNS:
+            text = text.replace(wide, narrow)
+    text = text.replace("\n", "")
+    if not text.isprintable():
+        text = "".join(text.split())
+    # Deleting is many times faster on bytes.
+    bare = text.encode("utf-8", "surrogatepass").translate(None, b" *`_'")
+    return _hash(bare.decode("utf-8", "surrogatepass").rstrip(".。;"))
 
 
 def _hash(text: str) -> int:
@@ -154,7 +161,23 @@ class Cutter:
         if piece.startswith("#") and place.role is not Role.LOG:
             heading = zlib.crc32(piece.partition("\n")[0].strip("# ").encode("utf-8", "replace"))
         units = _plain_units(piece, place)
-        return _Piece(self._parsed(piece, place) if units is None else units, piece.count("\n") + 1, heading)
+        if units is None:
+            units = self._table_units(piece, place) or self._parsed(piece, place)
+        return _Piece(units, piece.count("\n") + 1, heading)
+
+    def _table_units(self, piece: str, place: Place) -> tuple[Unit, ...]:
+        """Cells are slow to parse. If a table's first row is an entry, so is each row that follows it."""
+        table = _LATER_ROWS.search(piece)
+        if table is None:
+            return ()
+        rows, first = table[1].split("\n")[1:], piece.count("\n", 0, table.start(1))
+        units = self._parsed(piece[: table.start(1)] + piece[table.end() :], place)
+        above = [unit for unit in units if unit.offset <= first]
+        if not above or (above[-1].kind, above[-1].offset, above[-1].depth) != (Kind.ROW, first, 0):
+            return ()
+        between = [_lone_unit(row, Kind.ROW, offset) for offset, row in enumerate(rows, first + 1)]
+        below = [unit._replace(offset=unit.offset + len(rows)) for unit in units[len(above) :]]
+        return (*above, *between, *below)
 
 
 def _split(text: str, place: Place) -> list[str]:
@@ -200,14 +223,18 @@ def _rejoined(pieces: list[str]) -> Iterator[str]:
 def _plain_units(piece: str, place: Place) -> tuple[Unit, ...] | None:
     """None if the piece needs the parser."""
     if _SIMPLE_ITEM.fullmatch(piece):
-        digest = digest_of(piece)
-        return (Unit(piece.rstrip(), Kind.ITEM.value, digest, digest, 0, 0),)
+        return (_lone_unit(piece, Kind.ITEM),)
     if place.role is not Role.LOG and _LONE_HEADING.fullmatch(piece):
         return ()
-    if place.role is Role.LOG and piece.startswith("## ") and not _MAY_END_SECTION.search(piece):
-        digest = digest_of(piece)
-        return (Unit(piece.rstrip(), Kind.SECTION.value, digest, digest, 0, 0),)
+    is_section = place.role is Role.LOG and piece.startswith("## ")
+    if is_section and "\r" not in piece and not _MAY_END_SECTION.search(piece):
+        return (_lone_unit(piece, Kind.SECTION),)
     return None
+
+
+def _lone_unit(source: str, kind: Kind, offset: int = 0) -> Unit:
+    digest = digest_of(source)
+    return Unit(source.rstrip(), kind.value, digest, digest, offset, 0)
 
 
 def _parse(piece: str, place: Place) -> tuple[Unit, ...]:

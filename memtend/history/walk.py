@@ -3,7 +3,9 @@
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -15,6 +17,9 @@ from memtend.store.decode import decode
 SUFFIXES = (".md", ".mdc", ".markdown", ".txt", "rules")
 RAW_LOG = ("log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-notes", *PLAIN_DIFF)
 BLOBS_AT_ONCE = 300
+_WALK = (*RAW_LOG, "--format=%H %ct %P", "--diff-merges=separate")
+_COMMITS_AT_ONCE = 500
+_GITS_AT_ONCE = 2
 _DIED = 128
 
 
@@ -68,16 +73,19 @@ def files_at(git: Git, commit: str) -> dict[str, str]:
 
 def walk(git: Git, head: str, since: str, other_names: Iterable[str]) -> list[WalkedCommit]:
     """The commits after `since`, parents first. Where objects are missing, the first is a boundary."""
-    paths = [f":(icase)*{suffix}" for suffix in SUFFIXES] + [f":(literal){name}" for name in other_names]
-    options = (*RAW_LOG, "--format=%H %ct %P", "--full-history", "--sparse", "--diff-merges=separate")
-    span = (head, *([f"^{since}"] if since else []), "--", *paths)
-    # Flushed after each commit, the output would cost two switches of process for each.
-    read = partial(git.read, GIT_LITERAL_PATHSPECS="0", GIT_FLUSH="0")
+    span, other_names = (head, *([f"^{since}"] if since else []), "--"), list(other_names)
     try:
-        return _commits(read(*options, "--topo-order", *span))
+        names = git.read("rev-list", "--topo-order", *span).splitlines(keepends=True)
+        batches = [
+            b"".join(names[at : at + _COMMITS_AT_ONCE]) for at in range(0, len(names), _COMMITS_AT_ONCE)
+        ]
+        with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
+            logs = gits.map(partial(_log_of, git, _unwanted(other_names)), batches)
+            return _commits(record for log in logs for record in parse_log(log))
     except GitError:
         # Unsorted, git prints what it can reach before it gives up.
-        commits = _commits(read(*options, *span, ok=(0, _DIED)))
+        log = git.read(*_WALK, *span, ok=(0, _DIED))
+        commits = _commits(parse_log(_unwanted(other_names).sub(b"", log)))
     commits = commits or [WalkedCommit(head, 0, [])]
     while True:
         try:
@@ -91,9 +99,21 @@ def walk(git: Git, head: str, since: str, other_names: Iterable[str]) -> list[Wa
         return [WalkedCommit(commits[0].id, commits[0].time, [], edits, boundary=True), *commits[1:]]
 
 
-def _commits(output: bytes) -> list[WalkedCommit]:
+def _unwanted(other_names: list[str]) -> re.Pattern[bytes]:
+    """Matches the edits of other files. Left to pick them by pathspecs, git takes several times as long."""
+    ends = [f"(?i:{re.escape(suffix)})" for suffix in SUFFIXES] + [f"\0{re.escape(n)}" for n in other_names]
+    is_other = "".join(f"(?<!{end})" for end in ends)
+    return re.compile(os.fsencode(rf":\d{{6}} \d{{6}} [ 0-9a-f]++[A-Z]\0[^\0]++{is_other}\0"))
+
+
+def _log_of(git: Git, unwanted: re.Pattern[bytes], commits: bytes) -> bytes:
+    # Flushed after each commit, the output would cost two switches of process for each.
+    return unwanted.sub(b"", git.read(*_WALK, "--no-walk=unsorted", "--stdin", stdin=commits, GIT_FLUSH="0"))
+
+
+def _commits(records: Iterable[tuple[str, list[FileEdit]]]) -> list[WalkedCommit]:
     commits: dict[str, WalkedCommit] = {}
-    for header, edits in parse_log(output):
+    for header, edits in records:
         commit, time, *parents = header.split()
         commits.setdefault(commit, WalkedCommit(commit, int(time), parents)).edits += edits
     return list(reversed(commits.values()))

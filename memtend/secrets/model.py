@@ -1,13 +1,12 @@
 """A secret, and what only stands in for one."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtend.patterns import regex
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(NamedTuple):
     kind: str
     """`key`, `password`, `account`, `phone`, `id` or `name`."""
     start: int

@@ -27,6 +27,7 @@ _MARK_ON_ITS_OWN_LINE = regex(
     rf"(?=[ \t>]*(?:{marks.FENCE_OR_HTML}))",
     re.M,
 )
+_LONG_MARGIN = regex(rf"\n[-*+>.)0-9 \t]{{{MAX_NESTING // 2 - 2}}}")
 _LONGEST_UNDERLINED_HEADING = 100
 
 
@@ -68,6 +69,11 @@ def _skeleton(plain: str, start: int) -> tuple[str, set[int]]:
     if "```" not in skeleton:
         skeleton = skeleton.replace("`", "?")
     return skeleton.replace("[", "?").replace("\f", "?").replace("\v", "?"), lone_marks
+
+
+def may_pass_limits(text: str) -> bool:
+    """False if `parse_blocks` is sure to take the text. A level of nesting needs a sign, or half of a tab."""
+    return len(text) > MAX_MARKUP or _LONG_MARGIN.search("\n" + uniform(text)) is not None
 
 
 def parse_blocks(plain: str, start: int, name: str) -> list[Block]:

@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from memtend.errors import BadInputError, RefusedError
 from memtend.i18n import _
@@ -16,8 +17,7 @@ _LEGACY_ENCODINGS = ["gb18030", "cp1252", "cp932", "big5"]
 _NON_ASCII_RUN = regex(rb"[\x80-\xff]{2,}")
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """How a file stores its text."""
 
     encoding: str = "utf-8"
@@ -66,17 +66,16 @@ def _check_line_length(text: str, name: str) -> None:
         )
 
 
-def _likely_forms(raw: bytes) -> list[Form]:
+def _likely_forms(raw: bytes) -> Iterator[Form]:
     for bom, encoding in _BOMS:
         if raw.startswith(bom):
-            return [Form(encoding, bom)]
-    if b"\0" in raw:
-        return _detect(raw, ["utf_16_le", "utf_16_be"]) if b"\n\0" in raw or b"\0\n" in raw else []
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return _legacy_forms(raw)
-    return [Form()]
+            yield Form(encoding, bom)
+            return
+    if b"\0" not in raw:
+        yield Form()
+        yield from _legacy_forms(raw)
+    elif b"\n\0" in raw or b"\0\n" in raw:
+        yield from _detect(raw, ["utf_16_le", "utf_16_be"])
 
 
 def _legacy_forms(raw: bytes) -> list[Form]:

@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtend.patterns import regex
 from memtend.store import marks
@@ -35,8 +35,7 @@ _IN_BRACKETS = regex(
 )
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """`start`–`end` is the whole field with the line end before it; offsets count in the document."""
 
     value: str

@@ -1,9 +1,9 @@
 """Where each host keeps memory in a project. Only paths are judged, so deleted files can be too."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
 
 from memtend.patterns import regex
 
@@ -22,16 +22,14 @@ class Role(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     host: str
     role: Role
     folder: str = ""
     """The memory folder that the file belongs to, named like a document; empty if there is none."""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     host: str
     where: str
     """For people: where this layout is looked for."""

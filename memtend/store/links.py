@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from memtend.patterns import regex
@@ -18,8 +18,7 @@ _LINK = regex(
 )
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     target: str
     """As written, without the anchor."""
     anchor: str

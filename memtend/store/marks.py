@@ -1,8 +1,8 @@
 """The mark that makes an entry invalid: `[INVALID 2026-12-25: reason]` or `[已失效 2026-12-25：原因]`."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from memtend.patterns import regex
 from memtend.text import one_line, visible
@@ -21,8 +21,7 @@ _SPECIAL = regex(r"[\\\[\]|`<]")
 _ESCAPED = regex(r"\\([!-/:-@\[-`{-~])")
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     date: str | None
     reason: str
 

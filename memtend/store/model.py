@@ -14,7 +14,7 @@ from memtend.patterns import regex
 from memtend.secrets import mask
 from memtend.secrets.tables import hideable_values
 from memtend.store import marks
-from memtend.store.blocks import Block, parse_blocks, uniform
+from memtend.store.blocks import Block, may_pass_limits, parse_blocks, uniform
 from memtend.store.cached import cached
 from memtend.store.decode import Form, decode
 from memtend.store.fields import Field, read_fields
@@ -42,16 +42,25 @@ class Document:
     def __init__(self, name: str, raw: bytes, place: Place, path: Path | None = None) -> None:
         self.name = name
         """Relative to the project root, with "/"; absolute outside it."""
-        self.path = path or Path(name)
+        self._path = path
         self.raw = raw
         self.place = place
         self.text: str
         self.form: Form
         self.text, self.form = decode(raw, name)
         self.may_hold_mark = marks.may_hold_mark(self.text)
-        plain = uniform(self.text)
-        self.front_matter = read_front_matter(plain)
-        self.blocks: list[Block] = parse_blocks(plain, self.front_matter.end, name)
+        self.front_matter = read_front_matter(uniform(self.text) if self.text.startswith("---") else "")
+        if may_pass_limits(self.text):
+            # Parsed at once, so that a file which is refused is refused here.
+            self.blocks  # noqa: B018
+
+    @property
+    def path(self) -> Path:
+        return self._path or Path(self.name)
+
+    @cached
+    def blocks(self) -> list[Block]:
+        return parse_blocks(uniform(self.text), self.front_matter.end, self.name)
 
     def with_text(self, text: str) -> "Document":
         return Document(self.name, self.form.encode(text), self.place, self.path)

@@ -91,7 +91,7 @@ def _as_json(hit: Hit) -> dict[str, Any]:
 
 
 def _counts(coverage: Coverage) -> dict[str, Any]:
-    return {**vars(coverage), "since": coverage.since and coverage.since.isoformat()}
+    return {**coverage._asdict(), "since": coverage.since and coverage.since.isoformat()}
 
 
 def _as_text(hit: Hit) -> str:
