@@ -175,7 +175,7 @@ def as_translation(scale: Scale, new: Text, old: Text) -> Verdict | None:
     if new.is_chinese == old.is_chinese:
         return None
     chinese, english = (new, old) if new.is_chinese else (old, new)
-    shared = chinese.terms & english.terms
+    shared = chinese.latin & english.terms
     if not shared or scale.weigh(shared) <= scale.weigh(chinese.latin) / 2:
         return None
     names = chinese.latin | english.names

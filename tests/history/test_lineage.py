@@ -68,6 +68,12 @@ def test_what_may_be_a_paraphrase_is_no_exact_origin(repo, trace):
     assert (trace("MEMORY.md:1").confidence, trace("MEMORY.md:2").confidence) == ("likely", "exact")
 
 
+def test_one_chinese_word_in_common_is_no_translation(repo, origin):
+    repo.commit("Add", {"MEMORY.md": "- the button says 保存\n"})
+    second = repo.commit("Rewrite", {"MEMORY.md": "- 退出之前记得保存草稿\n"})
+    assert origin("MEMORY.md:1") == second
+
+
 def test_merging_and_splitting(repo, origin, trace, lost):
     one, two = "Back up the orders database nightly", "Rotate the signing keys every quarter"
     first = repo.commit("Add", {"MEMORY.md": f"- {one}\n- {two}\n"})
@@ -276,8 +282,17 @@ def test_cutting_in_pieces_agrees_with_the_parser(name):
         "| k |\n|---|\n| l |",
     ]
     blocks += ["- m\n  ~~~\n  # n\n  ~~~", "<!--\n- o\n-->", "---", "- p ① q ② r", "> - s", "- [ ] t"]
+    rows = "| u | v |\n|---|:-:|\n| 1 | 2 |\n| 3 | ① x ② y |\n| 5 |"
+    blocks += [
+        rows,
+        f"{rows}\nw",
+        f"{rows}\n| 7 \n| 8 |",
+        f"```\n{rows}\n```",
+        f"- x\n{rows}",
+        rows.replace("|:-:", ""),
+    ]
     chance, place = random.Random(1), classify(name)
-    for _round in range(200):
+    for _round in range(600):
         text = "\n\n".join(chance.choices(blocks, k=8)) + "\n"
         entries = Document(name, text.encode(), place).entries
         parsed = [(part.line, part.source) for top in entries for part in top.walk() if is_followed(part)]

@@ -134,6 +134,10 @@ PAST_THE_LIMITS = {
     "large": (b"x\n" * (MAX_FILE_BYTES // 2 + 1), "too_large"),
     "busy": (b"- x\n" * MAX_MARKUP, "too_large"),
     "wide": (b"x" * (MAX_LINE_CHARACTERS + 1), "line_too_long"),
+    "tabs": (
+        b"".join(b"\t" * (n // 2) + b"  " * (n % 2) + b"- x\n" for n in range(MAX_NESTING + 1)),
+        "too_deep",
+    ),
     "deep": (b"- " * (MAX_NESTING + 1) + b"x", "too_deep"),
     "quoted": (b">" * 90_000 + b"x", "too_deep"),
     "binary": (bytes(range(256)), "undecodable"),
