@@ -8,10 +8,13 @@ from functools import cached_property
 
 from memtend.history.model import Revision, Via
 from memtend.history.service import History
+from memtend.pacing import paced
 from memtend.project import Project
-from memtend.review.code.files import Files
-from memtend.review.code.past import Past
+from memtend.review.code.codebase import Codebase
+from memtend.review.code.earlier import Earlier
+from memtend.review.code.past import Past, Removal
 from memtend.review.code.subjects import Subjects
+from memtend.review.code.terms import terms_in
 from memtend.review.news import News
 from memtend.review.records import Stated, stated_answers
 from memtend.review.twins import Twins
@@ -31,20 +34,29 @@ class Case:
         self,
         project: Project,
         store: Store,
+        code: Codebase,
         read_past: Callable[[], Past],
         read_twins: Callable[[], dict[Entry, Twins]],
         progress: Progress,
     ) -> None:
         self.project = project
         self.store = store
-        self.files = Files(project)
+        self.files = code.files
+        self.usage = code.usage
+        self._code = code
         self.progress = progress
+        self._behind: tuple[Entry | None, str | None] = None, None
         self._read_past = read_past
         self._read_twins = read_twins
 
     @cached_property
     def past(self) -> Past:
         return self._read_past()
+
+    @cached_property
+    def earlier(self) -> Earlier:
+        vocabulary = {term for entry in paced(self.about_project) for term in terms_in(entry.text)}
+        return self._code.earlier(vocabulary)
 
     @cached_property
     def twins(self) -> dict[Entry, Twins]:
@@ -60,9 +72,9 @@ class Case:
     def news(self) -> News:
         return News(self.store)
 
-    @cached_property
+    @property
     def subjects(self) -> Subjects:
-        return Subjects(self.project.git if self.project.head() else None)
+        return self._code.subjects
 
     @cached_property
     def curated(self) -> list[Entry]:
@@ -112,10 +124,24 @@ class Case:
             since = step.revision
         return since
 
+    def code_behind(self, entry: Entry) -> str | None:
+        """The commit that the project was at when the entry was last changed, if it has moved on since."""
+        if self._behind[0] is not entry:
+            steps = self.history.chain(entry.top) if self.past.head and self.files.source_suffixes else []
+            revision = steps[0].revision if steps else Revision(Via.WORKTREE)
+            commit = revision.commit or (self.subjects.commit_at(revision.date) if revision.date else None)
+            self._behind = entry, None if commit == self.past.head else commit
+        return self._behind[1]
+
     def was_stated_after(self, entry: Entry, words: str, time: int) -> bool:
         """Whether a commit shows that the entry took up `words` only later than `time`."""
         since = self.stated_since(entry, words)
         return bool(since and since.via is Via.COMMIT and since.date and since.date.timestamp() > time)
+
+    def was_stated_before(self, entry: Entry, removal: Removal) -> bool:
+        """Whether the entry was last changed before a removal, and so cannot be telling of it."""
+        changed = next((step.revision.date for step in self.history.chain(entry.top)), None)
+        return changed is not None and changed.timestamp() < removal.time
 
     def is_later(self, other: Entry, other_words: str, entry: Entry, words: str) -> bool:
         """Whether `other` said its words after `entry` did. Within one revision, lower in a file is later."""

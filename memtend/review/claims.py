@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memtend.patterns import regex
 from memtend.review.code.patches import DISTINCTIVE
-from memtend.review.tense import Tense, is_dated, is_denied, tense_of, tense_under
+from memtend.review.tense import Tense, is_beside_removal, is_dated, is_denied, tense_of, tense_under
 from memtend.store import marks
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
@@ -83,6 +83,12 @@ class Claim:
     def denies(self, offset: int) -> bool:
         return is_denied(self.text, offset) or any(offset in aside for aside in self._other_tenses)
 
+    def presumes(self, offset: int, thing: str) -> bool:
+        """Whether a thing is taken to exist. Unlike `asserts`, this allows for another thing's removal."""
+        if self.tense is Tense.GONE and self.context in (Tense.PRESENT, Tense.RECORD):
+            return not self.denies(offset) and not is_beside_removal(self.text, offset, offset + len(thing))
+        return self.asserts and not self.denies(offset)
+
     def hinges_on(self, offset: int) -> bool:
         """Whether the sentence is plainly false without what stands at `offset`, which is then no aside."""
         return not self.is_aside(offset) and not is_dated(self.entry.headings)
@@ -104,7 +110,7 @@ class Claim:
         return any(span.start() < offset < span.end() for span in self.code_spans)
 
     @property
-    def _without_urls(self) -> str:
+    def without_urls(self) -> str:
         # The stars of `**src/**` are no pattern.
         text = _BOLD.sub(r"  \1  ", self.text) if "**" in self.text and not self.fenced else self.text
         return _URL.sub(lambda url: " " * len(url[0]), text)
@@ -116,7 +122,7 @@ class Claim:
             return []
         whole = [span for span in self.code_spans if not span[1].isascii() and _WHOLE_PATH.fullmatch(span[1])]
         found = [Mention(span[1], span.start(1), True) for span in whole]
-        for match in _PATH.finditer(self._without_urls):
+        for match in _PATH.finditer(self.without_urls):
             path = match[0].replace("\\", "/").rstrip(".")
             path = path[1:-1] if path.startswith("[") and path.endswith("]") else path
             is_inside = any(span.start() < match.start() < span.end() for span in whole)
@@ -128,7 +134,7 @@ class Claim:
     def names(self) -> list[Mention]:
         """Identifiers: any in backticks, and elsewhere those that are no ordinary word."""
         found = []
-        for match in _NAME.finditer(self._without_urls):
+        for match in _NAME.finditer(self.without_urls):
             name, quoted = match["name"], self.is_quoted(match.start())
             if (quoted and not self.fenced) or (DISTINCTIVE.fullmatch(name) and ("-" not in name or quoted)):
                 found.append(Mention(name, match.start("name"), quoted))

@@ -3,16 +3,17 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 
 from memtend.git import GitError
+from memtend.i18n import _
 from memtend.pacing import paced
 from memtend.review.case import Case
-from memtend.review.claims import claims_of
+from memtend.review.claims import Claim, claims_of
 from memtend.review.model import Finding, FindingKind, Level
 from memtend.review.rule import ClaimRule, Flag, StoreRule
-from memtend.review.rules import RULES
+from memtend.review.rules import FALLBACKS, RULES
 from memtend.store.model import Entry
 from memtend.text import digest
 
@@ -54,22 +55,32 @@ def _of_store(case: Case) -> Iterator[_Flagged]:
 
 
 def _of_claims(case: Case) -> Iterator[_Flagged]:
-    rules = [rule for rule in RULES if isinstance(rule, ClaimRule)]
+    rules = [rule for rule in RULES if isinstance(rule, ClaimRule) and not rule.is_fallback]
     for done, entry in enumerate(paced(case.about_project)):
         if done % _PROGRESS_EVERY == 0:
             case.progress(done, len(case.about_project))
-        for claim in claims_of(entry):
-            for rule in rules:
-                try:
-                    yield from ((rule, flag) for flag in rule.find(case, claim))
-                except GitError:
-                    # Without the object that git lacks, this one claim cannot be judged.
-                    continue
+        claims = claims_of(entry)
+        flagged = [found for claim in claims for rule in rules for found in _judge(case, rule, claim)]
+        yield from flagged
+        if all(flag.level is Level.NOTE for _rule, flag in flagged):
+            yield from islice(
+                (f for rule in FALLBACKS for claim in claims for f in _judge(case, rule, claim)), 1
+            )
+
+
+def _judge(case: Case, rule: ClaimRule, claim: Claim) -> list[_Flagged]:
+    try:
+        return [(rule, flag) for flag in rule.find(case, claim)]
+    except GitError:
+        # Without the object that git lacks, this one claim cannot be judged.
+        return []
 
 
 def _finding(rule: ClaimRule | StoreRule, flag: Flag, ids: set[str]) -> Finding:
     about = flag.about
     entry, file = (None, about) if isinstance(about, str) else (about, about.file)
+    is_weak = isinstance(rule, ClaimRule) and rule.is_fallback
+    action = _("Compare it with the code, then confirm or correct it.") if is_weak else flag.action
     seal = sys.intern(digest(rule.name, flag.key))
     name = digest(file, entry.wording_hash if entry else "", seal)
     if name in ids:
@@ -85,7 +96,7 @@ def _finding(rule: ClaimRule | StoreRule, flag: Flag, ids: set[str]) -> Finding:
         flag.line or (entry.line if entry else 1),
         sys.intern(flag.message),
         sys.intern(flag.evidence),
-        sys.intern(flag.action),
+        sys.intern(action),
         entry,
         flag.other,
         flag.excerpt,

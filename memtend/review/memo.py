@@ -20,9 +20,11 @@ from memtend.i18n import language
 from memtend.project import Project
 from memtend.review.code.listing import list_files
 from memtend.review.model import Excerpt, Finding, FindingKind, Level
+from memtend.settings import PROJECT_FOLDER
 from memtend.store.store import Store
 
 _FILE = "findings.jsonl.gz"
+_OURS = f"{PROJECT_FOLDER}/"
 _ROWS_AT_ONCE = 500
 
 
@@ -40,21 +42,27 @@ class Memo:
         self._project = project
         self._store = store
         self._mask = functools.lru_cache(1000)(project.mask)
+        self.code_state = _hash(self._code_inputs())
         self._key = _hash(self._inputs())
+
+    def _code_inputs(self) -> Iterator[object]:
+        project, listed = self._project, list_files(self._project)
+        yield project.head(), listed
+        others = (name for name in listed if name not in self._store.documents and not name.startswith(_OURS))
+        yield from _stamps(project.root, [*others, ".git/shallow", ".git/info/exclude"])
 
     def _inputs(self) -> Iterator[object]:
         project, store = self._project, self._store
         yield from (
             language(),
             date.today(),
-            project.head(),
+            self.code_state,
             project.settings,
             store.scope,
             store.ledger.version,
         )
         for name, document in store.documents.items():
             yield name, hashlib.sha256(document.raw).digest()
-        yield from _stamps(project.root, [*list_files(project), ".git/shallow", ".git/info/exclude"])
         # Another version of memtend may judge otherwise.
         package = Path(memtend.__file__).parent
         yield from _stamps(package, sorted(map(str, package.glob("**/*.[pm][yo]"))))

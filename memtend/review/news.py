@@ -47,6 +47,14 @@ def _thing(name: str) -> str:
 _OLD, _NEW = _thing("old"), _thing("new")
 _BECOMES = r"(?:改[为成到用]|换[成为]|(?:更名|改名|重命名|替换)为|(?:迁移?|切换|调整|升级)[到至为])"
 _ARROW = regex(r"→|->|=>")
+_ARROW_BEFORE = regex(rf"(?:{_ARROW.pattern}).{{0,2}}$")
+_ARROW_AFTER = regex(rf"(?: ?\(\w+\))?.{{0,2}}(?:{_ARROW.pattern})")
+# What is planned, or was done by mistake, has replaced nothing.
+_NO_NEWS = regex(
+    r"\b(?:next steps?|goal|should|would|wrong(?:ly)?|mistaken(?:ly)?|by mistake|accidental(?:ly)?)\b"
+    r"|下次|下一步|目标|计划|建议|误[将把改]",
+    re.I,
+)
 _ADJECTIVE_OF_A_NAME = regex(r"[a-z]+ `?\w+_\w")
 _SWAPS = [
     regex(pattern, re.I | re.ASCII)
@@ -186,14 +194,11 @@ def _by_word(reports: Iterable[Report]) -> dict[str, list[Report]]:
 
 def _swaps_in(report: Report) -> Iterator[Swap]:
     text = report.text.replace("**", "")
-    for pattern in _SWAPS:
+    for pattern in () if _NO_NEWS.search(text) else _SWAPS:
         for match in pattern.finditer(text):
             groups = match.groupdict()
             old, new = (_bare(groups.get(f"{name}_quoted") or groups[name]) for name in ("old", "new"))
-            if (
-                "arrow" in groups
-                and len(_ARROW.findall(text, max(0, match.start() - 4), match.end() + 4)) > 1
-            ):
+            if "arrow" in groups and _is_in_chain(text, match):
                 # A chain of arrows is a sequence of steps.
                 continue
             if "_" in old and _ADJECTIVE_OF_A_NAME.match(text, match.start("new")) and groups["new"]:
@@ -204,6 +209,10 @@ def _swaps_in(report: Report) -> Iterator[Swap]:
     if _REMOVAL_WORDS.search(text):
         for pattern in _REMOVALS:
             yield from (Swap(_bare(match["old"]), "", report) for match in pattern.finditer(text))
+
+
+def _is_in_chain(text: str, match: re.Match[str]) -> bool:
+    return bool(_ARROW_BEFORE.search(text, 0, match.start()) or _ARROW_AFTER.match(text, match.end()))
 
 
 def _bare(thing: str) -> str:

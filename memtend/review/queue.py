@@ -14,6 +14,7 @@ from memtend.review import records
 from memtend.review.expiry import ASK_AGAIN_DAYS
 from memtend.review.model import Finding, FindingKind, Level, SelfCheck
 from memtend.review.news import UNDONE
+from memtend.review.rules import FALLBACKS
 from memtend.review.saved import read_saved, texts_in, write_saved
 from memtend.review.service import Review
 from memtend.review.trend import record_point
@@ -85,11 +86,17 @@ def _is_due(project: Project, entry: Entry, check: SelfCheck) -> bool:
     return is_old and "expires" not in records.stated_answers(project.store, entry)
 
 
+def _weight(found: Finding) -> float:
+    if found.kind is not FindingKind.STALE:
+        return _WEIGHTS[found.level]
+    return _WEIGHTS[found.level] * (1.3 if any(rule.name == found.rule for rule in FALLBACKS) else 2)
+
+
 def _doubt(
     project: Project, entry: Entry, findings: list[Finding], check: SelfCheck, changed: Revision
 ) -> float:
     """The gravest finding decides, then their number; then facts and the longest unchecked come first."""
-    weights = [_WEIGHTS[found.level] * (2 if found.kind is FindingKind.STALE else 1) for found in findings]
+    weights = list(map(_weight, findings))
     hints = (
         2 * (check.last_checked is None),
         2 * (project.store.column(entry) is Column.STATE),

@@ -8,6 +8,7 @@ from memtend.edits.overwrite import editable_text
 from memtend.i18n import _
 from memtend.review.case import Case
 from memtend.review.claims import Claim
+from memtend.review.code.earlier import OldLine
 from memtend.review.code.past import Removal
 from memtend.review.model import Excerpt, FindingKind, Level
 from memtend.review.tense import Tense
@@ -33,6 +34,8 @@ class Flag:
     replacement: str | None = None
     subject: str = ""
     """The thing that is stale. An entry gets one finding for each: the gravest."""
+    successor: str = ""
+    """What has taken the subject's place."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class ClaimRule:
     name: str
     find: Callable[[Case, Claim], Iterable[Flag]]
     kind: FindingKind = FindingKind.STALE
+    is_fallback: bool = False
+    """Its evidence is weak: it is asked only about an entry that has no other warning, and gives one."""
 
 
 def claim_flag(
@@ -63,8 +68,12 @@ def claim_flag(
     key: str = "",
     excerpt: Excerpt | None = None,
     other: Entry | None = None,
+    binds_records: bool = False,
 ) -> Flag:
-    """`old` is what the sentence says at `offset`, and `new` what it should say, if that is evident."""
+    """`old` is what the sentence says at `offset`, and `new` what it should say, if that is evident.
+
+    A record of past work gets only a note, unless the finding `binds_records`.
+    """
     entry = claim.entry
     text = editable_text(entry) if new else ""
     corrected, places = whole(old).subn(lambda _match: new, text)
@@ -76,7 +85,7 @@ def claim_flag(
         action = _("Correct the entry, or mark it invalid.")
     return Flag(
         entry,
-        Level.NOTE if claim.tense is Tense.RECORD else level,
+        Level.NOTE if Tense.RECORD in (claim.tense, claim.context) and not binds_records else level,
         message,
         evidence,
         action,
@@ -86,12 +95,17 @@ def claim_flag(
         excerpt,
         corrected if is_evident else None,
         old,
+        new,
     )
 
 
 def cite(removal: Removal) -> str:
     day = datetime.fromtimestamp(removal.time, UTC).date()
     return f"{removal.commit[:10]} ({day}, {removal.subject})"
+
+
+def cite_line(commit: str, line: OldLine) -> str:
+    return _("In {commit}, {path} had: {line}").format(commit=commit[:10], path=line.path, line=line.text)
 
 
 def quote(entry: Entry, line: int | None = None) -> Excerpt:

@@ -15,6 +15,7 @@ from memtend.store.model import Entry
 from memtend.store.store import Store
 
 if TYPE_CHECKING:
+    from memtend.review.code.codebase import Codebase
     from memtend.review.code.past import Past
     from memtend.review.memo import Checked
     from memtend.review.selfcheck import SelfChecker
@@ -54,6 +55,7 @@ class Review:
         self._checking = threading.RLock()
         self._judged: _Judged | None = None
         self._past: Past | None = None
+        self._code: Codebase | None = None
         self.problems: list[str] = []
         """For people: what kept the last check from reading all of history."""
 
@@ -81,9 +83,14 @@ class Review:
             return checked
         # Imported late: compiling the rules' patterns takes longer than a check that is recalled.
         from memtend.review.case import Case
+        from memtend.review.code.codebase import Codebase
         from memtend.review.findings import find_all
 
-        case = Case(self._project, judged.store, lambda: self._read_past(progress), judged.twins, progress)
+        if self._code is None or self._code.state != memo.code_state:
+            self._code = Codebase(self._project, memo.code_state)
+        case = Case(
+            self._project, judged.store, self._code, lambda: self._read_past(progress), judged.twins, progress
+        )
         checked = Checked(find_all(case), case.history.problems)
         # History follows the project's store, which may have been reloaded meanwhile.
         if self._project.store is judged.store:

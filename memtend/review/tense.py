@@ -42,7 +42,7 @@ _EXAMPLE = regex(
     r"\be\.g\.|\b(?:for example|for instance|such as|example:)|例如|比如|示例|形如|[（(，]如|例[:：]|❌", re.I
 )
 _RECORD = regex(
-    r"^\W*(?:\[x\]|\d{4}-\d\d-\d\d)|^[^\w`]*(?:added|created|implemented|fixed|updated|refactored|completed|moved"
+    r"^[\W_]*(?:x\]|\d{4}-\d\d-\d\d)|^[^\w`]*(?:added|created|implemented|fixed|updated|refactored|completed|moved"
     r"|extracted|resolved|introduced|changed|migrated|switched|wrote|made|verified|modified|upgraded|bumped)\b"
     r"|^[^\w`]*(?:新增|新建|修复|根因|已修复|修改了|增加了|添加了)",
     re.I,
@@ -57,7 +57,7 @@ _RECORD_HEADING = regex(
 _GONE_HEADING = regex(r"\b(?:removed|deleted|deprecated|legacy|obsolete)\b|已删|已移除|废弃|弃用", re.I)
 _PLANNED_HEADING = regex(
     r"\b(?:todo|to do|next steps?|roadmap|planned|future|backlog|proposed|left to build|remaining|pending)\b"
-    r"|待办|待修|待解决|计划|规划|下一步|后续|待实现|待完成|今後|次のステップ",
+    r"|待[办辦修]|待解决|[计計规規][划劃畫]|路[线線][图圖]|未[来來]|下一步|[后後][续續]|待实现|待完成|今後|次のステップ",
     re.I,
 )
 # Under a dated heading, these still speak of today.
@@ -74,8 +74,7 @@ _DENIED = regex(
     r"|禁止|严禁|不要|不用|不得|不使用|不依赖|别用|勿|没有|而非|不是|无需|删除|移除|去掉|[无非])[^.,;:，。；：()（）—]{0,28}$",
     re.I,
 )
-
-
+_NEAR = 24
 _DENIED_AFTER = regex(
     r"\S{1,80}? ?(?:(?:is|are) (?:not|never|unused|forbidden|banned)\b|未定义|未使用|[^`。]{0,20}"
     r"(?:避免|禁止|不要)使?用\W*$)"
@@ -107,6 +106,11 @@ def tense_under(headings: tuple[str, ...]) -> Tense:
 
 def is_dated(headings: tuple[str, ...]) -> bool:
     return any(_RECORD_HEADING.search(heading) or date_in(heading) for heading in headings[1:] or headings)
+
+
+def is_beside_removal(sentence: str, start: int, end: int) -> bool:
+    """Whether a word of removal stands so near to a thing that it may be what went."""
+    return _GONE.search(sentence, max(0, start - _NEAR), end + _NEAR) is not None
 
 
 def is_denied(sentence: str, offset: int) -> bool:

@@ -11,9 +11,13 @@ from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds
 from memtend.review.code.files import Files
 from memtend.review.code.past import Removal
+from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.tense import Tense
+from memtend.store.model import Entry
 
 # An import names a module without its suffix, or with the one that it has once compiled.
 _MODULE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".vue", ".py")
+_MOST_SPOKEN_OF = 3
 _ALIAS = regex(r"^(?:\.{1,2}/|@/|/)+")
 
 
@@ -47,6 +51,21 @@ def named_files(files: Files, claim: Claim) -> list[str]:
     """The existing files that a sentence names beyond doubt."""
     meant = (living(files, claim, mention.text) for mention in claim.paths)
     return [paths[0] for paths in meant if len(paths) == 1 and paths[0] in files.paths.files]
+
+
+def heading_of(entry: Entry) -> Claim:
+    """The nearest heading, as a sentence. Its offsets lead nowhere."""
+    return Claim(entry, entry.start, entry.headings[-1] if entry.headings else "", Tense.PRESENT)
+
+
+def spoken_of(files: Files, claim: Claim) -> list[str]:
+    """The code files that a sentence names, or that define what it names; or else those of its heading."""
+    for part in (claim, heading_of(claim.entry)):
+        names = [mention.text for mention in part.names if DISTINCTIVE.fullmatch(mention.text)]
+        defining = [path for name in names if (path := files.stems.get(name) or files.definitions.get(name))]
+        if paths := list(dict.fromkeys(filter(kinds.is_code, [*named_files(files, part), *defining]))):
+            return paths[:_MOST_SPOKEN_OF]
+    return []
 
 
 def is_present(case: Case, claim: Claim, mention: Mention) -> bool:

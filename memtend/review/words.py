@@ -35,11 +35,11 @@ class Fact(NamedTuple):
 def words_of(text: str) -> set[str]:
     """English words without their endings, and each pair of Chinese characters."""
     found = (match[1] or match[0] for match in _WORD.finditer(fold(text)))
-    return {_stem(word) for word in found if word not in COMMON_WORDS}
+    return {stem(word) for word in found if word not in COMMON_WORDS}
 
 
 @functools.lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if len(word) > len(ending) + 2 and word.endswith(ending):
             return word[: -len(ending)]

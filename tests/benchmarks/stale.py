@@ -1,8 +1,10 @@
 """How well `check` finds stale entries, and how long a warm one takes.
 
     python -m tests.benchmarks.stale --corpus DIR --upstream workbuddy-zh=CLONE --upstream memory-bank=CLONE
+    python -m tests.benchmarks.stale --projects DIR [--set tuning]
 
 A clone is only read. Without one, a store is opened from its bundle, in which the code is placeholders.
+`--projects` is a folder with a clone OWNER+NAME of each repository in `stale_labels.tsv`.
 """
 
 import argparse
@@ -15,6 +17,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from tests.isolation import isolate
@@ -28,14 +32,18 @@ def git(folder, *args, check=True):
     return subprocess.run(["git", "-C", str(folder), *args], capture_output=True, check=check).stdout
 
 
+def check_out(clone, commit, folder):
+    git(folder.parent, "clone", "-q", "--shared", "--no-checkout", str(Path(clone).resolve()), str(folder))
+    # A mirror may lack its largest files, which are no code.
+    git(folder, "checkout", "-q", commit, check=False)
+    return folder
+
+
 def open_store(name, corpus, upstream, work):
-    folder = work / f"{name}-{'upstream' if upstream else 'bundle'}"
+    folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=work))
     if upstream:
-        git(work, "clone", "-q", "--shared", "--no-checkout", str(Path(upstream).resolve()), str(folder))
-        # A mirror may lack its largest files, which are no code.
-        git(folder, "checkout", "-q", COMMITS[name], check=False)
-    else:
-        git(work, "clone", "-q", str(corpus / f"{name}.bundle"), str(folder))
+        return check_out(upstream, COMMITS[name], folder)
+    git(work, "clone", "-q", str(corpus / f"{name}.bundle"), str(folder))
     return folder
 
 
@@ -48,27 +56,71 @@ def share(part, whole):
     return f"{part}/{whole} = {part / whole:.0%}" if whole else "none"
 
 
-def score(corpus, upstreams, work):
-    with (corpus / "stale.tsv").open(encoding="utf-8") as stream:
-        rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["verdict"] != "unknown"]
-    counts = Counter()
-    for store in dict.fromkeys(row["store"] for row in rows):
-        print(store, "with its code" if store in upstreams else "WITHOUT its code")
-        findings = memtend(open_store(store, corpus, upstreams.get(store), work), "check")["findings"]
-        flags = [found for found in findings if found["kind"] == "stale" and found["level"] != "note"]
-        for row in (row for row in rows if row["store"] == store):
-            lines = range(int(row["line"]), int(row["end_line"]) + 1)
-            own = [found for found in flags if found["file"] == row["file"] and found["line"] in lines]
-            is_stale, is_error = row["verdict"] == "stale", any(found["level"] == "error" for found in own)
-            counts.update(stale=is_stale + 0, flagged=bool(own) + 0, errors=is_error + 0)
-            counts.update(found=(is_stale and bool(own)) + 0, right_errors=(is_stale and is_error) + 0)
-            if own or is_stale:
-                outcome = "wrong" if not is_stale else "found" if own else "missed"
-                rules = sorted({f"{found['rule']} ({found['level']})" for found in own})
-                print(f"  {outcome:6} {row['file']}:{row['line']} {', '.join(rules) or row['kind']}")
+def read_tsv(file):
+    with file.open(encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
+def tally(folder, rows, counts):
+    """Count one store's labelled entries, and yield a line for each that is stale or flagged."""
+    findings = memtend(folder, "check")["findings"]
+    flags = [found for found in findings if found["kind"] == "stale" and found["level"] != "note"]
+    for row in rows:
+        lines = range(int(row["line"]), int(row["end_line"]) + 1)
+        own = [found for found in flags if found["file"] == row["file"] and found["line"] in lines]
+        is_stale, is_error = row["verdict"] != "ok", any(found["level"] == "error" for found in own)
+        is_clear = row["verdict"] == "stale" and "[borderline]" not in row.get("evidence", "")
+        facts = {"entries": True, "stale": is_stale, "clear": is_clear, "flagged": own, "errors": is_error}
+        facts |= {
+            "found": is_stale and own,
+            "clear_found": is_clear and own,
+            "right_errors": is_stale and is_error,
+        }
+        counts.update(name for name, holds in facts.items() if holds)
+        if own or is_stale:
+            outcome = "wrong" if not is_stale else "found" if own else "missed"
+            rules = sorted({f"{found['rule']} ({found['level']})" for found in own})
+            yield f"  {outcome:6} {row['file']}:{row['line']} {', '.join(rules)}"
+
+
+def report(counts):
+    print(f"{counts['entries']} entries")
     print("stale entries found (at least 40%):  ", share(counts["found"], counts["stale"]))
+    print("  without the borderline ones:       ", share(counts["clear_found"], counts["clear"]))
     print("flagged entries stale (at least 40%):", share(counts["found"], counts["flagged"]))
     print("errors stale (at least 80%):         ", share(counts["right_errors"], counts["errors"]))
+
+
+def score_corpus(corpus, upstreams, work):
+    rows = [row for row in read_tsv(corpus / "stale.tsv") if row["verdict"] != "unknown"]
+    counts = Counter()
+    for store, own in groupby(rows, itemgetter("store")):
+        print(store, "with its code" if store in upstreams else "WITHOUT its code")
+        print(*tally(open_store(store, corpus, upstreams.get(store), work), own, counts), sep="\n")
+    report(counts)
+
+
+def labelled_entries(files):
+    for file in files:
+        for verdict in ("stale", "borderline", "ok"):
+            for span in file[verdict].split():
+                first, _dash, last = span.partition("-")
+                yield {"file": file["file"], "line": first, "end_line": last or first, "verdict": verdict}
+
+
+def score_projects(clones, wanted, work):
+    """It prints no single entry, so that looking does not spoil the held-out set."""
+    labels = [row for row in read_tsv(Path(__file__).with_name("stale_labels.tsv")) if row["set"] == wanted]
+    counts = Counter()
+    for (repository, commit), files in groupby(labels, itemgetter("repository", "commit")):
+        name = repository.replace("/", "+")
+        if (clones / name).exists():
+            list(tally(check_out(clones / name, commit, work / name), labelled_entries(files), counts))
+            counts["projects"] += 1
+        else:
+            print(f"{repository} is left out: there is no clone {clones / name}")
+    print(f"{counts['projects']} projects of the {wanted} set")
+    report(counts)
 
 
 def seconds(work):
@@ -97,18 +149,27 @@ def time_check(folder, label, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--corpus", type=Path)
+    parser.add_argument("--projects", type=Path)
+    parser.add_argument("--set", choices=("held-out", "tuning"), default="held-out")
     parser.add_argument("--upstream", action="append", default=[], metavar="STORE=CLONE")
     parser.add_argument("--runs", type=int, default=3, help="of the timing; 0 leaves it out")
     options = parser.parse_args()
-    corpus, upstreams = options.corpus.resolve(), dict(pair.split("=", 1) for pair in options.upstream)
+    if not options.corpus and not options.projects:
+        parser.error("give --corpus or --projects")
+    upstreams = dict(pair.split("=", 1) for pair in options.upstream)
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         isolate(work)
         # An installed memtend has its bytecode compiled.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(work / "bytecode")
-        score(corpus, upstreams, work)
+        if options.projects:
+            score_projects(options.projects.resolve(), options.set, work)
+        if not options.corpus:
+            return
+        corpus = options.corpus.resolve()
+        score_corpus(corpus, upstreams, work)
         for upstream in dict.fromkeys([None, upstreams.get(TIMED_STORE)]) if options.runs else ():
             label = f"{TIMED_STORE}, {'upstream' if upstream else 'bundle'}"
             time_check(open_store(TIMED_STORE, corpus, upstream, work), label, options.runs)

@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from memtend.review.case import Case
+from memtend.review.code.codebase import Codebase
 from memtend.review.code.past import Past
 from memtend.review.findings import find_all
 from memtend.review.twins import find_twins
@@ -85,7 +86,14 @@ def test_any_memory_can_be_checked(repo):
     def check(text):
         repo.write("memory/state/a.md", text)
         store = project.reload()
-        case = Case(project, store, lambda: past, lambda: find_twins(store), lambda *_counts: None)
+        case = Case(
+            project,
+            store,
+            Codebase(project, ""),
+            lambda: past,
+            lambda: find_twins(store),
+            lambda *_counts: None,
+        )
         for finding in find_all(case):
             assert not finding.entry or finding.entry.line <= finding.line <= finding.entry.end_line
 

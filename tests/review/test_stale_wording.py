@@ -5,7 +5,7 @@ import json
 import pytest
 
 APP = {"app/main.py": "def run(): ...\n"}
-MANIFEST = {"package.json": json.dumps({"dependencies": {"ky": "^1.0.0"}}), "a.ts": "start()"}
+MANIFEST = {"package.json": json.dumps({"dependencies": {"ky": "^1.0.0"}}), "a.ts": "import ky from 'ky'"}
 CARTS = "def load_cart(): ...\ndef save_cart(): ...\n"
 
 # rule, entry, the files as the entry found them, their later change

@@ -56,7 +56,7 @@ class PathIndex:
 
 
 class Files:
-    """Made anew for each check: it reads a file at most once, and only when a rule asks."""
+    """It reads a file at most once, and only when a rule asks."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -95,9 +95,9 @@ class Files:
         return sorted(paths, key=lambda path: (kinds.is_test(path), path.count("/"), path))
 
     @cached_property
-    def stems(self) -> set[str]:
-        """The names of the code files without their suffixes, which name modules and components."""
-        return {path.rpartition("/")[2].partition(".")[0] for path in self.code}
+    def stems(self) -> dict[str, str]:
+        """The code files by their names without suffixes, which name modules and components."""
+        return {path.rpartition("/")[2].partition(".")[0]: path for path in reversed(self.code)}
 
     @cached_property
     def source_suffixes(self) -> frozenset[str]:

@@ -10,10 +10,12 @@ from memtend.store.layouts import SKIPPED_FOLDERS
 _SOURCE = (
     "py pyi js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy rb php cs fs swift"
     " m mm c h cc cpp hpp cxx dart ex exs erl lua r jl zig sol gd ets sh bash zsh ps1 psm1 bat cmd"
+    " hs ml clj elm nim pl vb pas cu wxs uts nvue"
 )
 _OTHER_CODE = (
     "json jsonc json5 toml yaml yml ini cfg conf properties xml gradle mod mk cmake just tf proto graphql"
     " prisma sql html htm css scss less wxml wxss xaml razor erb j2 tmpl csproj example sample service plist"
+    " asmdef props targets cabal nix hcl jsp ejs hbs njk twig pug sass styl cshtml axaml ui qml tscn gql"
 )
 SOURCE_SUFFIXES = frozenset(_SOURCE.split())
 CODE_SUFFIXES = SOURCE_SUFFIXES | frozenset(_OTHER_CODE.split())
@@ -21,13 +23,13 @@ BULK = 400
 _NAMED_CODE = ("makefile", "justfile", "dockerfile", "gemfile", "pipfile", "procfile", "caddyfile", ".nvmrc")
 
 _GENERATED = regex(
-    r"(?:^|/)(?:dist|target|coverage|\.next|__snapshots__|\.memtend|\.workbuddy|\.codebuddy|\.serena|\.obsidian)/"
-    r"|[.-](?:min|bundle|lock)\.\w+$|(?:^|/)\.claude/settings"
+    r"(?:^|/)(?:dist|target|coverage|obj/(?:Debug|Release)|\.next|__snapshots__|\.memtend|\.workbuddy|\.codebuddy|\.serena|\.obsidian)/"
+    r"|[.-](?:min|bundle|lock)\.\w+$|(?:^|/)\.claude/[^/]*\.json$"
 )
 _RETIRED = regex(r"(?:^|/)[._]?(?:deprecated|archived?|obsolete|attic|trash|bak|old)/", re.I)
 _TEST = regex(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)\.\w+$"
-    r"|Tests?\.\w+$"
+    r"|Tests?\.\w+$|(?:^|/)(?:tests|conftest)\.\w+$"
 )
 _REQUIREMENTS = regex(r"requirements[^/]*\.txt$")
 
@@ -40,7 +42,12 @@ def suffix_of(path: str) -> str:
 def is_code(path: str) -> bool:
     """Whether a file is source or configuration that the project wrote and still uses."""
     name = path.rpartition("/")[2].lower()
-    if not (suffix_of(name) in CODE_SUFFIXES or name.startswith(_NAMED_CODE) or _REQUIREMENTS.search(name)):
+    if not (
+        suffix_of(name) in CODE_SUFFIXES
+        or name.startswith(_NAMED_CODE)
+        or name == "version"
+        or _REQUIREMENTS.search(name)
+    ):
         return False
     return not (_GENERATED.search(path) or is_retired(path) or SKIPPED_FOLDERS.intersection(path.split("/")))
 

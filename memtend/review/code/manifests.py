@@ -46,6 +46,8 @@ _FORMATS = [
             rf"id[ (]+[\"'](?P<name>[\w.-]+)[\"']\)? version [\"']{_VERSION}",
             rf"(?P<name>Java)(?:LanguageVersion\.of\(|Version\.VERSION_(?!1_)){_VERSION}",
         ],
+        "version": [rf"\A(?P<name>){_VERSION}"],
+        r"dockerfile[^/]*": [r"^FROM (?P<name>node|python|golang|ruby|php):(?P<version>\d[\d.]*)"],
         r"gemfile": [rf"^\s*gem [\"'](?P<name>[\w-]+)[\"'](?:, [\"']{_VERSION})?"],
         r"pubspec\.yaml": [rf"^  (?P<name>\w+): [\"']?{_VERSION}"],
         r"[^/]+\.csproj": [rf'PackageReference Include="(?P<name>[\w.]+)"(?: Version="{_VERSION})?'],
@@ -56,6 +58,8 @@ _FORMATS = [
     }.items()
 ]
 _ALIASES = {
+    "": "version",
+    "golang": "go",
     "postgres": "postgresql",
     "requires-python": "python",
     "rust-version": "rust",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from memtend.git import Git
@@ -50,11 +51,13 @@ def telling_words(phrase: str) -> set[str]:
 class Subjects:
     def __init__(self, git: Git | None) -> None:
         self._by_word: dict[str, list[Subject]] = defaultdict(list)
+        self._commits: list[tuple[int, str]] = []
         self.turns: dict[str, list[Turn]] = defaultdict(list)
         """By each word of what was given up, newest first."""
         for line in git.text("log", "--no-merges", "--format=%H %ct %s").split("\n") if git else ():
             commit, time, text = (*line.split(" ", 2), "")[:3]
             subject = Subject(commit, int(time), text)
+            self._commits.append((subject.time, commit))
             for word in () if _NOT_WORK.match(text) else words_of(text):
                 if len(self._by_word[word]) < _KEPT_PER_WORD:
                     self._by_word[word].append(subject)
@@ -62,6 +65,10 @@ class Subjects:
                 for word in telling_words(turn.old):
                     if len(self.turns[word]) < _KEPT_PER_WORD:
                         self.turns[word].append(turn)
+
+    def commit_at(self, moment: datetime) -> str | None:
+        time = moment.timestamp()
+        return next((commit for made, commit in self._commits if made <= time), None)
 
     def turns_from(self, words: set[str]) -> list[Turn]:
         """Those that gave up something which these words mostly cover."""

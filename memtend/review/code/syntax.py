@@ -47,7 +47,9 @@ _TOOL = regex(
 _TABLE = regex(
     r"(?:CREATE TABLE (?:IF NOT EXISTS )?[`\"]?(?:\w+\.)?|__tablename__ = [\"']|\nmodel (?=\w+ \{))(\w+)"
 )
-_COMMENT = regex(r"\s*(?://|#(?![\[!])|/?\*|--\s|<!--|\"\"\")")
+_PROSE = regex(r"\b[a-z]++(?: [a-z]++){4}\b")
+_CODE_SIGN = regex(r"[=(){};<>\[\]]|: ")
+_COMMENT = regex(r"\s*(?://|#(?![\[!])|/?\*|--\s|%\s|<!--|\"\"\")")
 
 
 def definitions_in(text: str) -> set[str]:
@@ -101,6 +103,11 @@ def remark_on(text: str, line: int) -> str:
     *above, own = text.split("\n", line)[max(0, line - 2) : line]
     trailing = re.search(r"\s(?:#|//|/\*)(.*)", own)
     return trailing[1] if trailing else "".join(filter(is_comment, above))
+
+
+def is_prose(line: str) -> bool:
+    """A comment, a line of a docstring, or a message."""
+    return is_comment(line) or _PROSE.search(line) is not None or _CODE_SIGN.search(line) is None
 
 
 def is_comment(line: str) -> bool:

@@ -22,6 +22,7 @@ from memtend.text import one_line
 _THING = regex(r"[\w@][\w./@-]*\w", re.ASCII)
 _VALUE = regex(r"(?<![\w.-])[A-Za-z-]*\d[\w.-]*(?<![.-])", re.ASCII)
 _PREFERENCE = regex(r"\b(?:use|uses|using|run|prefer|with|via)\W+$|用\W*$", re.I)
+_ARROW_AFTER = regex(r"[`* ]*(?:→|->)")
 _PRODUCT = regex(r"[A-Z][a-z]{3,}")
 _REPLACED = regex(r"\breplac|替代|取代|代替|替换为|换成", re.I)
 _RENAME = regex(r"\brenam|\bmoved\b|更名|改名|重命名|迁移?[到至]", re.I)
@@ -47,6 +48,9 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
 def _applies(case: Case, claim: Claim, thing: str, offset: int, swap: Swap) -> bool:
     entry, other = claim.entry, swap.report.entry
     if other is entry or claim.tense is not Tense.PRESENT or claim.denies(offset) or claim.fenced:
+        return False
+    if _ARROW_AFTER.match(claim.text, offset + len(thing)):
+        # The entry tells of that change itself.
         return False
     if scope_of(entry) != scope_of(other) or (swap.new and whole(swap.new).search(entry.text)):
         return False
@@ -87,7 +91,8 @@ def _replaces_name(case: Case, name: str, swap: Swap, subject: set[str]) -> bool
     if not _THING.fullmatch(swap.new) or (swap.new[0].isdigit() and not name[0].isdigit()):
         # A value or an expression: the thing was set or called, and keeps its name.
         return False
-    is_alike = fuzz.ratio(name, swap.new) >= 60 or words_of_name(name) & words_of_name(swap.new)
+    shares_words = _is_name(swap.new) and words_of_name(name) & words_of_name(swap.new)
+    is_alike = fuzz.ratio(name, swap.new) >= 60 or shares_words
     if is_alike or _RENAME.search(swap.report.text):
         return True
     if _is_name(swap.new) and any(case.files.find(swap.new)):

@@ -39,6 +39,7 @@ _TOTAL = regex(
     r"\b(?:total|all|suite|pytest|jest|vitest|pass(?:ing|ed)?|has|have|exposes?|serves?)\b|共|全部|完整|通过|总|现有",
     re.I,
 )
+_VERSION_AND_NOUN = regex(r"\b[A-Z][a-z]+ \d{1,2} (?:路由|组件|模块|测试|页面)$")
 _DATABASE = regex(r"sqlite|mysql|postgres|schema|\borm\b", re.I)
 _NOT_A_MEMBER = regex(r"^(?:index|__init__|mod)\.|[._](?:test|spec)\.|^test_")
 _MESSAGES = {
@@ -56,7 +57,7 @@ _TOLERANCE = {
     "routes": 0.1,
     "tools": 0,
     "tables": 0.1,
-    "lines": 0.3,
+    "lines": 0.1,
     "files": 0.15,
     "members": 0.1,
 }
@@ -71,6 +72,8 @@ class _Tally(NamedTuple):
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
     for match in _COUNT.finditer(claim.text):
         unit, stated = match.lastgroup or "", int(match["number"].replace(",", ""))
+        if _VERSION_AND_NOUN.search(claim.text[: match.end()]):
+            continue
         if (
             stated < 2
             or not claim.asserts
@@ -103,7 +106,8 @@ def _fits(stated: int, count: int, unit: str, match: re.Match[str]) -> bool:
     # One parametrised test in the code is many in the runner's report.
     if unit == "tests" and count <= stated <= count * 3:
         return True
-    return abs(count - stated) <= stated * (_TOLERANCE[unit] + 0.1 * bool(match["about"]))
+    is_rough = match["about"] or (stated >= 100 and stated % 50 == 0)
+    return abs(count - stated) <= stated * (_TOLERANCE[unit] + 0.15 * bool(is_rough))
 
 
 @functools.lru_cache(maxsize=3)
@@ -134,6 +138,9 @@ def _tally(files: Files, claim: Claim, unit: str, offset: int) -> _Tally | None:
     path = meant[0] if len(meant) == 1 else ""
     is_beside = mention is not None and 0 < offset - mention.offset - len(mention.text) < 40
     if unit == "lines":
+        modules = [name for name in claim.names if 0 < offset - name.offset - len(name.text) < 5]
+        if modules and modules[0].text in files.stems:
+            path, is_beside = files.stems[modules[0].text], True
         return (
             _Tally([files.text(path).count("\n")], path) if is_beside and path in files.paths.files else None
         )

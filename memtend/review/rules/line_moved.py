@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from memtend.i18n import _
 from memtend.patterns import regex
@@ -13,7 +12,6 @@ from memtend.review.code.files import Files, Spot
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
-from memtend.review.tense import Tense
 from memtend.review.whereabouts import living
 
 _REFERENCE = regex(
@@ -44,7 +42,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         spot = _elsewhere(files, claim, path, first, last) if len(references) == 1 else None
         if spot is None and first <= length:
             continue
-        flag = claim_flag(
+        yield claim_flag(
             claim,
             reference.start(),
             Level.WARNING,
@@ -54,9 +52,9 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             new=str(spot.line) if spot and last == first else "",
             key=path,
             excerpt=files.excerpt(spot) if spot else None,
+            # Even in a record of past work, a pointer is there to be followed.
+            binds_records=spot is not None,
         )
-        # Even in a record of past work, a pointer is there to be followed.
-        yield replace(flag, level=Level.WARNING) if spot and claim.tense is Tense.RECORD else flag
 
 
 def _elsewhere(files: Files, claim: Claim, path: str, first: int, last: int) -> Spot | None:

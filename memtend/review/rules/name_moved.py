@@ -25,10 +25,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         since = case.stated_since(claim.entry, name) if claim.tense is Tense.PRESENT else None
         if not since or not since.commit or claim.denies(mention.offset):
             continue
-        then = b"".join(case.project.git.blobs([f"{since.commit}:{path}"]).values()).decode(
-            "utf-8", "replace"
-        )
-        if name in syntax.definitions_in(then):
+        if name in syntax.definitions_in(case.earlier.text(since.commit, path)):
             spot = next((spot for spot in files.find(name) if name in syntax.definitions_in(spot.text)), None)
             evidence = _("{path} defined it in {commit}.").format(path=path, commit=since.commit[:10])
             yield claim_flag(

@@ -1,5 +1,6 @@
 """A name is given as one of the project's own, and no code has it."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -10,40 +11,67 @@ from memtend.patterns import regex
 from memtend.review.case import Case, neighbours
 from memtend.review.claims import Claim, Mention
 from memtend.review.code import kinds, syntax
+from memtend.review.code.files import Files
 from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.code.terms import term_of, terms_of_word
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
-from memtend.review.tense import Tense
 from memtend.review.whereabouts import named_files
 from memtend.review.words import whole
-from memtend.store.model import Entry
+from memtend.store.model import Document, Entry
 
 _LEADING_NAME = regex(r"[*| ]*(?:`|\*\*)([A-Za-z_]\w+)(?:[(=][^`]*)?(?:`|(?<=[A-Z])\*\*)")
-_PATTERN = regex(r"xxx|^(?:my|foo|some|your)[A-Z_]|case$|name$|-", re.I)
+_PATTERN = regex(
+    r"xxx|^(?:my|foo|some|your)(?-i:[A-Z_])|(?:case|name|error|exception)$|-|_[xyn](?:_|$)|(?-i:[a-z]X[A-Z])",
+    re.I,
+)
 # The settings of common tools, which work without the code naming them.
 _FOREIGN = regex(
     r"(?:NODE|NPM|PYTHON|PIP|UV|RUST|CARGO|C?GO|JAVA|ANDROID|GIT|GITHUB|GH|DOCKER|COMPOSE|AWS|XDG|LC|LD|CUDA|HF"
     r"|CLAUDE|HTTPS?|NO|ALL)_"
 )
+_PRODUCT = regex(r"(?:Script|Hub|Lab|Buddy|SQL|DB|OS|API|UI|JS|CSS)$|^(?:Web|Open|We)[A-Z]")
 _NEIGHBOURS = 3
 _ALIKE = 86
+_QUOTED_NAME = regex(r"`(\w+)[`(.]", re.ASCII)
+_LEAST_USES = 3
+_LEAST_KNOWN = 4
+_MOSTLY = 0.6
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
     if not case.files.source_suffixes:
         return
-    spans = {re.split("[(=]", span[1])[0] for span in claim.code_spans}
     for mention in claim.names:
         name = mention.text
-        is_marked = name in spans or (f"**{name}**" in claim.text and name.isupper())
-        if not is_marked or not DISTINCTIVE.fullmatch(name) or _PATTERN.search(name) or _FOREIGN.match(name):
+        if not DISTINCTIVE.fullmatch(name) or _PATTERN.search(name) or _FOREIGN.match(name):
             continue
-        if claim.tense is not Tense.PRESENT or claim.denies(mention.offset):
+        if not claim.asserts or claim.denies(mention.offset) or not _is_meant_as_code(case, claim, mention):
             continue
-        if _exists(case, name) or case.past.removal("name", name):
+        if claim.text[: mention.offset].endswith(("--", "gradlew ")):
+            # The option or task of some tool.
+            continue
+        if _exists(case.files, name) or case.past.removal("name", name):
             continue
         if evidence := _why_ours(case, claim, name):
             yield _flag(claim, mention, evidence)
+
+
+def _is_meant_as_code(case: Case, claim: Claim, mention: Mention) -> bool:
+    name = mention.text
+    for path in claim.paths:
+        is_file = "/" in path.text or kinds.suffix_of(path.text) in {*kinds.CODE_SUFFIXES, "md"}
+        if is_file and 0 <= mention.offset - path.offset < len(path.text):
+            return False
+    is_setting = name.isupper() and (
+        f"**{name}**" in claim.text or claim.text.lstrip().startswith(f"{name}=")
+    )
+    if is_setting or (mention.quoted and not claim.fenced):
+        return True
+    # Unlike the names of most products, those in the code are made of the code's own words.
+    parts = terms_of_word(name) - {term_of(name)}
+    is_known = all(case.usage.counts.get(part, 0) >= _LEAST_USES for part in parts)
+    return len(parts) > 1 and is_known and not _PRODUCT.search(name) and not case.usage.has(term_of(name))
 
 
 def _why_ours(case: Case, claim: Claim, name: str) -> str:
@@ -65,15 +93,26 @@ def _why_ours(case: Case, claim: Claim, name: str) -> str:
         is_alike = score >= _ALIKE or is_part
         if is_alike and _style(other) == _style(name) and not whole(other).search(claim.entry.text):
             return _("{path} has: {tasks}.").format(path=defined[other], tasks=other)
+    known_count, count = _known_in(case.files, claim.entry.document)
+    if known_count >= max(_LEAST_KNOWN, _MOSTLY * count):
+        evidence = _("The code has {known} of the {count} names that this file quotes.")
+        return evidence.format(known=known_count, count=count)
     return ""
+
+
+@functools.lru_cache(maxsize=1)
+def _known_in(files: Files, document: Document) -> tuple[int, int]:
+    """How many of a file's quoted names the code has, and how many there are."""
+    names = {name for name in _QUOTED_NAME.findall(document.text) if DISTINCTIVE.fullmatch(name)}
+    return sum(_exists(files, name) for name in names), len(names)
 
 
 def _style(name: str) -> tuple[bool, bool, bool]:
     return name.isupper(), name[0].isupper(), "_" in name.strip("_")
 
 
-def _exists(case: Case, name: str) -> bool:
-    return name in case.files.stems or bool(case.files.paths.ending_in(name)) or case.files.holds(name)
+def _exists(files: Files, name: str) -> bool:
+    return name in files.stems or bool(files.paths.ending_in(name)) or files.holds(name)
 
 
 def _home(case: Case, claim: Claim) -> str:
@@ -91,7 +130,7 @@ def _leads(entry: Entry) -> str:
 def _known_neighbours(case: Case, entry: Entry) -> list[str]:
     """The names that lead the entries around this one, if the code has them all."""
     names = [name for other in neighbours(entry, _NEIGHBOURS) if (name := _leads(other))]
-    return names if all(_exists(case, name) for name in names) else []
+    return names if all(_exists(case.files, name) for name in names) else []
 
 
 def _flag(claim: Claim, mention: Mention, evidence: str) -> Flag:

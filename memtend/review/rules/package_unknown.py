@@ -27,7 +27,7 @@ _ITEM = regex(r"`?([@A-Za-z][\w/-]+)[`*]{0,2}(?:$|[:：(（>=~]| [-–—(（\dv
 _TOOLS = frozenset(
     ("npm", "pnpm", "yarn", "bun", "node", "uv", "pip", "venv", "git", "ffmpeg", "ruff", "mypy")
 )
-_A_CHOICE = regex(r"\b(?:or|like|if|similar|compatible|style)\b|或|类似|兼容|风格", re.I)
+_A_CHOICE = regex(r"\b(?:or|like|if|similar|compatible|style|can be|works with)\b|或|类似|兼容|风格", re.I)
 
 
 @functools.lru_cache(maxsize=256)

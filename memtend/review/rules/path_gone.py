@@ -16,7 +16,10 @@ from memtend.review.tense import Tense
 from memtend.review.whereabouts import Departure, departure, is_present, living, tail_of
 from memtend.store.layouts import classify
 
-_PLACEHOLDER = regex(r"xx|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I)
+_PLACEHOLDER = regex(
+    r"xx|(?-i:[a-z]X\b)|case\.|foo|your|my[-_A-Z]|example|sample|name\b|path/to|yyyy|\.\.\.|\[", re.I
+)
+_ABSOLUTE = regex(r"/(?:Users|home|root|var|opt|srv|workspaces?|mnt)/")
 _PRODUCT = regex(r"[A-Z]\w*\.js|(?:node|next|vue|three|chart|pdf)\.js|(?:coverage|discord)\.py")
 _BEFORE_LISTED = regex(r"[\s│|]*[├└][─-]+\s*|\s*(?:(?:python3?|node|bash|sh|tsx|uv run|go run) )+|\s*")
 _TO_WRITE = regex(r"\b(?:creat|add|writ|generat|output|sav|new)\w*|创建|新建|新增|生成|输出|写入|保存", re.I)
@@ -26,21 +29,43 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     for mention in claim.paths:
         if claim.folder and "/" not in mention.text.rstrip("/") and _left_its_branch(case, claim, mention):
             mention = mention._replace(text=f"{claim.folder}/{mention.text}")
+        mention = _from_the_root(case, mention)
         tail = tail_of(mention.text)
-        if (
-            not tail
-            or living(case.files, claim, mention.text)
-            or not claim.asserts
-            or claim.denies(mention.offset)
-        ):
+        if not tail or not claim.presumes(mention.offset, mention.text):
             continue
-        gone = departure(case, tail)
+        is_living = bool(living(case.files, claim, mention.text))
+        gone = departure(case, tail) if not is_living or "/" in tail else None
+        if gone and (is_living or not claim.asserts) and _went_later(case, claim, mention, gone):
+            yield _removed(case, claim, mention, gone)
+            continue
+        if is_living or not claim.asserts:
+            continue
         if not (gone or _should_exist(case, claim, mention)) or is_present(case, claim, mention):
             continue
         if gone is None:
             yield _never_tracked(case, claim, mention)
         elif _is_meant(case, claim, mention, gone):
             yield _removed(case, claim, mention, gone)
+
+
+def _from_the_root(case: Case, mention: Mention) -> Mention:
+    """An absolute path on the writer's machine ends in the file's path in the project."""
+    segments = mention.text.split("/") if _ABSOLUTE.match(mention.text) else []
+    tails = ("/".join(segments[start:]) for start in range(3, len(segments) - 1))
+    tail = next((tail for tail in tails if tail in case.past.paths.files), None)
+    return Mention(tail, mention.offset + len(mention.text) - len(tail), mention.quoted) if tail else mention
+
+
+def _went_later(case: Case, claim: Claim, mention: Mention, gone: Departure) -> bool:
+    """Then it is not the removal that the sentence tells of, nor is another file of that name meant."""
+    tail = tail_of(mention.text)
+    is_exact = gone.path == tail and tail in case.past.paths.files and not case.files.on_disk(tail)
+    return (
+        gone.removal is not None
+        and (is_exact or not is_present(case, claim, mention))
+        and case.was_stated_before(claim.entry, gone.removal)
+        and _is_meant(case, claim, mention, gone)
+    )
 
 
 def _left_its_branch(case: Case, claim: Claim, mention: Mention) -> bool:
@@ -99,6 +124,8 @@ def _removed(case: Case, claim: Claim, mention: Mention, gone: Departure) -> Fla
     doubt = Level.NOTE if is_older and is_common else Level.WARNING
     is_proved = (
         removal is not None
+        and claim.asserts
+        and not living(case.files, claim, mention.text)
         and claim.hinges_on(mention.offset)
         and ("/" in tail or (mention.quoted and tail == gone.path))
         and not _is_ignored(case, gone)
@@ -128,10 +155,11 @@ def _should_exist(case: Case, claim: Claim, mention: Mention) -> bool:
         is_placed = bool(files.paths.ending_in(folder)) or folder.rpartition("/")[0] in files.paths.folders
         # Elsewhere, a folder that git never knew is mostly made at run time.
         is_package = mention.text[-1] == "/" and any(path.startswith(f"{folder}/") for path in files.code)
-        is_meant = is_placed and (is_source or (mention.quoted and (is_document or is_package)))
+        is_meant = is_placed and (is_source or is_document or (mention.quoted and is_package))
     else:
-        is_listed = name.endswith(".md") and not classify(name) and claim.entry.text.startswith(f"`{name}`")
-        is_named = is_source and (mention.quoted or bool(claim.folder)) and not _PRODUCT.fullmatch(name)
+        is_listed = name.endswith(".md") and not classify(name) and mention.quoted
+        stands_out = mention.quoted or claim.folder or DISTINCTIVE.fullmatch(name.partition(".")[0])
+        is_named = is_source and bool(stands_out) and not _PRODUCT.fullmatch(name)
         is_meant = is_listed or is_named
     return (
         is_meant

@@ -41,7 +41,8 @@ _DEFAULTS = frozenset(
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
     files = case.files
     for port, offset in stated_ports(claim.text):
-        if not claim.asserts or claim.denies(offset) or not files.code:
+        is_chosen = claim.is_quoted(offset) and claim.text[:offset].endswith(("PORT=", "--port ", "--port="))
+        if not claim.asserts or claim.denies(offset) or not files.code or is_chosen:
             continue
         message = _("The code does not use port {port}.").format(port=port)
         named = [path for path in named_files(files, claim) if syntax.ports_in(files.text(path))]

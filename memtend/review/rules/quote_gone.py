@@ -1,24 +1,20 @@
 """The entry quotes code or gives a number that a file held when it was written, and holds no more."""
 
-import functools
 from collections.abc import Iterator
 
-from memtend.git import Git
 from memtend.i18n import _
 from memtend.patterns import regex
 from memtend.review.case import Case
 from memtend.review.claims import Claim
-from memtend.review.code import kinds, syntax
-from memtend.review.code.patches import DISTINCTIVE
+from memtend.review.code import syntax
 from memtend.review.model import Level
 from memtend.review.quantities import values_in
 from memtend.review.rule import ClaimRule, Flag, claim_flag
 from memtend.review.tense import Tense
-from memtend.review.whereabouts import named_files
+from memtend.review.whereabouts import spoken_of
 from memtend.review.words import whole
 
 _QUOTED = regex(r"`([^`\n]{3,120})`|[\"“「]([^\"“”「」`\n]{3,60})[\"”」]|(#[0-9a-fA-F]{6})\b")
-_MOST_FILES = 3
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
@@ -28,14 +24,14 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     files = case.files
     # What has only moved to another file is still true, but small numbers stand everywhere.
     quotes = [quote for quote in quotes if quote[1][0].isdigit() or not files.holds(quote[1])]
-    paths = _spoken_of(case, claim) if quotes else []
+    paths = spoken_of(files, claim) if quotes else []
     for offset, text, spellings in quotes if paths else ():
         if claim.denies(offset) or any(_line_with(files.text(path), spellings) for path in paths):
             continue
         since = case.stated_since(claim.entry, text)
         commit = (since.commit if since else None) or ""
         for path in paths if commit else ():
-            if line := _line_with(_text_at(case.project.git, commit, path), spellings):
+            if line := _line_with(case.earlier.text(commit, path), spellings):
                 message = _("{name} is no longer in {path}.").format(name=text, path=path)
                 evidence = f"{commit[:10]}:{path}: {line.strip()[:200]}"
                 yield claim_flag(claim, offset, Level.WARNING, message, evidence, old=text, key=path)
@@ -51,23 +47,6 @@ def _quotes(claim: Claim) -> Iterator[tuple[int, str, tuple[str, ...]]]:
     for value in values_in(claim.text):
         if value.is_number and len(value.text) > 1:
             yield value.offset, value.text, value.spellings
-
-
-def _spoken_of(case: Case, claim: Claim) -> list[str]:
-    """The files that a sentence names, or that define what it names; or else those of its heading."""
-    files, entry = case.files, claim.entry
-    heading = Claim(entry, entry.start, entry.headings[-1] if entry.headings else "", Tense.PRESENT)
-    for part in (claim, heading):
-        names = [mention.text for mention in part.names if DISTINCTIVE.fullmatch(mention.text)]
-        defining = [files.definitions[name] for name in names if name in files.definitions]
-        if paths := list(dict.fromkeys(filter(kinds.is_code, [*named_files(files, part), *defining]))):
-            return paths[:_MOST_FILES]
-    return []
-
-
-@functools.lru_cache(maxsize=8)
-def _text_at(git: Git, commit: str, path: str) -> str:
-    return b"".join(git.blobs([f"{commit}:{path}"]).values()).decode("utf-8", "replace")
 
 
 def _line_with(code: str, spellings: tuple[str, ...]) -> str:

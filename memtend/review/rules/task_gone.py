@@ -16,6 +16,7 @@ _NOT_A_SCRIPT = regex(r"\.\w+$|^(?:xx|script|command|target|name|task|foo)", re.
 _BUILT_IN = frozenset(
     ("install", "add", "remove", "update", "exec", "publish", "pack", "link", "audit", "init")
 )
+_USUAL = frozenset(("start", "dev", "build", "lint", "format", "typecheck", "preview"))
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
@@ -51,7 +52,11 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
 
 def _may_be_a_program(claim: Claim, call: Call) -> bool:
     """Unlike npm, `bun run` and `yarn run` also start installed programs, whose names have no colon."""
-    return claim.text.startswith(("bun", "yarn"), call.start) and ":" not in call.name
+    return (
+        claim.text.startswith(("bun", "yarn"), call.start)
+        and ":" not in call.name
+        and call.name not in _USUAL
+    )
 
 
 def _is_other_command(case: Case, claim: Claim, call: Call) -> bool:

@@ -16,7 +16,7 @@ from memtend.review.model import Level
 from memtend.review.quantities import Value, values_in, words_in_english, words_of_name
 from memtend.review.rule import ClaimRule, Flag, cite, claim_flag
 from memtend.review.whereabouts import named_files
-from memtend.review.words import words_of
+from memtend.review.words import labelled_fact, words_of
 
 _SAYS_LITTLE = words_of("default max min num count value size ms seconds sec minutes days mb const")
 _MOST_PER_VALUE = 50
@@ -72,6 +72,9 @@ def _is_about(case: Case, claim: Claim, value: Value, name: str, removal: Remova
     text = value.text
     nearby = claim.text[max(0, value.offset - 60) : value.offset + len(text) + 40]
     if DISTINCTIVE.fullmatch(name) and name in nearby:
+        return True
+    fact = labelled_fact(claim.text)
+    if fact and (fact.label.lower(), fact.value) == (name.lower(), text):
         return True
     if not value.is_number:
         if len(text) > 4 and re.search(r"\d|[-_]", text) and "/" not in text.replace("://", ""):

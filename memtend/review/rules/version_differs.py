@@ -32,7 +32,7 @@ _DESCRIBED = regex(
 )
 _OWN_VERSION = regex(
     r"(?:\b(?:current|project|app) version|当前版本号?|项目版本|^[\W_]*(?:version|版本号?))[*`:：为是| ]+"
-    r"(?:is )?`?v?(\d+\.\d+\.\d+)",
+    r"(?:is )?`?v?(\d+\.\d+\.\d++)(?!\+| or )",
     re.I,
 )
 _COUNTED = regex(r" +(?:tests?|files?|times|workers?|threads?|errors?|warnings?|passed|[km]?b|m?s)\b", re.I)
@@ -80,7 +80,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         name, found = _look_up(declared, match["name"])
         nearby = [pair for pair in found if pair[0].startswith(scope_of(claim.entry))] or found
         is_count = "." not in match["version"] and not match["operator"] and match["gap"].strip("*`@ ")
-        if nearby and not is_count and claim.asserts and not claim.denies(match.start()):
+        if nearby and not is_count and claim.presumes(match.start(), match[0]):
             is_minimum = bool(match["open"] or (match["operator"] or "")[:1] in (">", "≥"))
             if all(_disagrees(match["version"], is_minimum, dependency) for _path, dependency in nearby):
                 yield _flag(case, claim, match.start("version"), name, match["version"], nearby[0])
