@@ -9,13 +9,20 @@ from typing import Any
 
 from memtend.errors import MemtendError
 from memtend.i18n import _
+from memtend.pacing import give_way
 
 # `log`, `diff`, `show` and `blame` need these too: there is no config switch for them.
 PLAIN_DIFF = ("--no-textconv", "--no-ext-diff", "--no-color")
 
 _ALWAYS = ("core.quotepath=false", "core.fsmonitor=false", "log.showSignature=false", "color.ui=never")
 _READING = (f"core.hooksPath={os.devnull}", "i18n.logOutputEncoding=UTF-8")
-_READING_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+# Flushed after each commit, a log would cost two switches of process for each.
+_READING_ENVIRONMENT = {
+    "GIT_FLUSH": "0",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+}
 # Git sets these for its hooks; inherited, they would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 # These hold a lock file for a moment. In a session of their own, a kill of our process group spares them.
@@ -94,6 +101,7 @@ class Git:
     def _execute(
         self, config: Iterable[str], args: Sequence[str], stdin: bytes | None, environment: Mapping[str, str]
     ) -> tuple[int, bytes, str]:
+        give_way()
         gitpython = _gitpython()
         for name in _INHERITED:
             os.environ.pop(name, None)

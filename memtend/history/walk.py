@@ -107,8 +107,7 @@ def _unwanted(other_names: list[str]) -> re.Pattern[bytes]:
 
 
 def _log_of(git: Git, unwanted: re.Pattern[bytes], commits: bytes) -> bytes:
-    # Flushed after each commit, the output would cost two switches of process for each.
-    return unwanted.sub(b"", git.read(*_WALK, "--no-walk=unsorted", "--stdin", stdin=commits, GIT_FLUSH="0"))
+    return unwanted.sub(b"", git.read(*_WALK, "--no-walk=unsorted", "--stdin", stdin=commits))
 
 
 def _commits(records: Iterable[tuple[str, list[FileEdit]]]) -> list[WalkedCommit]:

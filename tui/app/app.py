@@ -12,24 +12,23 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
+from textual.driver import Driver
 from textual.theme import Theme
 
 from memtend.errors import MemtendError
 from memtend.i18n import _
-from memtend.pacing import pause_background
 from memtend.project import Project
 from memtend.text import visible
 from tui.app.jobs import Jobs
 from tui.app.keymap import Keymap
 from tui.app.main.screen import MainScreen
+from tui.app.priority import pausing
 from tui.app.screen import KeyedScreen
 from tui.app.themes import THEMES
 from tui.app.workspace import Workspace
 from widgets.palette import palette
 from widgets.panel import Panel
 
-# Long enough to draw what a key did.
-_KEY_SECONDS = 0.025
 _WARNING_SECONDS = 8
 # After this long, any key puts a warning away.
 _READING_SECONDS = 1.5
@@ -67,6 +66,9 @@ class MemtendApp(App[str], inherit_bindings=False):
             self.theme = "terminal"
         self.console.push_theme(palette(self.current_theme, no_color=self.no_color))
 
+    def get_driver_class(self) -> type[Driver]:
+        return pausing(super().get_driver_class())
+
     def get_default_screen(self) -> MainScreen:
         return MainScreen(self)
 
@@ -94,7 +96,6 @@ class MemtendApp(App[str], inherit_bindings=False):
         # Keys are handled here, each to its end before the next. With bindings, a reason typed quickly
         # after `x` would reach the main screen before the dialog opens, and run as commands.
         if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, KeyedScreen):
-            pause_background(_KEY_SECONDS)
             if self._warned and time.monotonic() - max(self._warned.values()) > _READING_SECONDS:
                 self._warned.clear()
                 self.clear_notifications()

@@ -13,8 +13,6 @@ from memtend.i18n import N_, _, language, set_language
 from memtend.project import Project
 from tui.commands.frame import Command, Session, command
 
-_SWITCH_SECONDS = 0.001
-
 
 def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
@@ -30,12 +28,11 @@ def open_app(session: Session, first_action: str | None = None, interface_langua
     project = Project(session.path, user=session.user)
     set_language(interface_language or project.settings.language)
     _require_terminal()
-    # Keys must not wait long for a background thread.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     from tui.app.app import MemtendApp
+    from tui.app.priority import event_loop
 
     app = MemtendApp(project, first_action)
-    if app.run() == "demo":
+    if app.run(loop=event_loop()) == "demo":
         return _open_demo(session, language(), None)
     return app.return_code or 0
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtend.git import GitError, split_paths
+from memtend.pacing import give_way
 from memtend.project import Project
 from memtend.review.code import kinds, syntax
 from memtend.review.code.listing import list_files
@@ -133,6 +134,7 @@ class Files:
 
     def text(self, path: str) -> str:
         """Empty for a file that is missing, huge, or outside the project."""
+        give_way()
         if path in self._texts:
             return self._texts[path]
         full = self._project.root / path

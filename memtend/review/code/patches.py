@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from memtend.pacing import paced
 from memtend.patterns import regex
 from memtend.review.code import kinds, syntax
 from memtend.review.code.manifests import dependencies_in
@@ -36,7 +37,7 @@ def read_patch(patch: bytes) -> tuple[dict[str, Loss], set[str]]:
     """The things removed and not put back, and those added, as `kind:name`."""
     lost: dict[str, Loss] = {}
     added: set[str] = set()
-    for section in patch.split(b"\ndiff --git ")[1:]:
+    for section in paced(patch.split(b"\ndiff --git ")[1:]):
         header, _hunk, body = section.partition(b"\n@@")
         named = _PATH.search(header)
         if named is None or not kinds.is_code(path := os.fsdecode(named[1])):

@@ -1,5 +1,6 @@
 """The lower half of the main screen: the selected entry, and its blame and diff."""
 
+import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -17,6 +18,8 @@ from widgets.text_view import TextView
 
 # A held key repeats faster than this, so git is not started for rows that are only passed.
 _PAUSE_SECONDS = 0.06
+# Nor while someone taps along faster than this: their next key would wait for the drawing.
+_TAPPING_SECONDS = 0.2
 
 
 class Details:
@@ -29,6 +32,7 @@ class Details:
         self.provenance: Provenance | None = None
         self.check: SelfCheck | None = None
         self._drawn_from_it: list[Entry] = []
+        self._moved_at = 0.0
         self.version = 0
         self.shows_basis = False
         self.on_provenance: Callable[[], None] = lambda: None
@@ -40,20 +44,26 @@ class Details:
         if not same:
             self.blame, self.provenance, self.check, self.version = None, None, None, 0
             self._drawn_from_it = []
+        pause = _PAUSE_SECONDS if same else self._pause_after_move()
         self.draw(keep_place=same)
         workspace, jobs = self.workspace, self.workspace.jobs
         jobs.cancel("blame")
         jobs.cancel("provenance")
         if entry is None or not workspace.complete:
             return
-        jobs.run("blame", lambda: workspace.history.blame(entry), self._take_blame, delay=_PAUSE_SECONDS)
+        jobs.run("blame", lambda: workspace.history.blame(entry), self._take_blame, delay=pause)
         if workspace.history_ready:
 
             def trace() -> tuple[Provenance, SelfCheck, list[Entry]]:
                 drawn = workspace.history.drawn_from(entry.top) if entry.document.is_log else []
                 return workspace.history.provenance(entry), workspace.review.self_check(entry), drawn
 
-            jobs.run("provenance", trace, self._take_provenance, delay=_PAUSE_SECONDS)
+            jobs.run("provenance", trace, self._take_provenance, delay=pause)
+
+    def _pause_after_move(self) -> float:
+        before, self._moved_at = self._moved_at, time.monotonic()
+        pace = self._moved_at - before
+        return max(_PAUSE_SECONDS, 1.5 * pace) if pace < _TAPPING_SECONDS else _PAUSE_SECONDS
 
     def _take_blame(self, blame: Blame) -> None:
         self.blame = blame

@@ -1,0 +1,48 @@
+"""Telling background work when to stand back: from the moment a key is read, and while the app draws."""
+
+import asyncio
+import gc
+import selectors
+import sys
+from typing import Any
+
+from textual import events
+from textual.driver import Driver
+from textual.message import Message
+
+from memtend.pacing import note_main_thread, pause_background
+
+# Long enough for a key to reach the app, and for the next frame to fall due.
+_KEY_SECONDS = 0.025
+_SWITCH_SECONDS = 0.0005
+# A collection stops every thread. The young objects are looked at in small lots, and the older ones seldom.
+_GC_THRESHOLDS = (4_000, 600, 100)
+
+
+class _Selector(selectors.DefaultSelector):
+    def select(self, timeout: float | None = None) -> Any:
+        if timeout == 0:
+            return super().select(timeout)
+        note_main_thread(is_busy=False)
+        try:
+            return super().select(timeout)
+        finally:
+            note_main_thread(is_busy=True)
+
+
+def event_loop() -> asyncio.AbstractEventLoop:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(*_GC_THRESHOLDS)
+    return asyncio.SelectorEventLoop(_Selector())
+
+
+def pausing(driver: type[Driver]) -> type[Driver]:
+    """The driver reads keys in a thread of its own, some milliseconds before the app hears of them."""
+
+    class Pausing(driver):  # type: ignore[valid-type,misc]
+        def process_message(self, message: Message) -> None:
+            if isinstance(message, events.Key):
+                pause_background(_KEY_SECONDS)
+            super().process_message(message)
+
+    return Pausing
