@@ -96,14 +96,15 @@ class Panel(Widget, can_focus=True):
         rows, width = self._current_rows(size), size.width
         if len(self._strips) > 4 * len(rows):
             self._strips.clear()
-        wanted = rows[crop.y : crop.bottom]
-        if new := [row for row in wanted if row not in self._strips]:
-            filters, background = self.get_line_filters(), self.background_colors[1]
-            for row in new:
-                self._strips[row] = Strip(row)
+        filters, background, strips = self.get_line_filters(), self.background_colors[1], []
+        for row in rows[crop.y : crop.bottom]:
+            if (strip := self._strips.get(row)) is None:
+                strip = Strip(row)
                 for line_filter in filters:
-                    self._strips[row] = self._strips[row].apply_filter(line_filter, background)
-        strips = [self._strips[row] for row in wanted] + [Strip.blank(width)] * (crop.height - len(wanted))
+                    strip = strip.apply_filter(line_filter, background)
+                self._strips[row] = strip
+            strips.append(strip)
+        strips += [Strip.blank(width)] * (crop.height - len(strips))
         return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _current_rows(self, size: Size) -> list[Row]:
