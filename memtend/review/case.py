@@ -110,9 +110,9 @@ class Case:
             if entry.mark is None and not _is_introduction(entry)
         ]
 
-    def brief(self, text: str) -> str:
+    def brief(self, text: str, length: int = 50) -> str:
         # Masked first: half of a secret would no longer be recognised.
-        return shorten(self.project.mask(text), 50)
+        return shorten(self.project.mask(text), length)
 
     def stated_since(self, entry: Entry, words: str = "") -> Revision | None:
         """The revision since which the entry has held `words`, through all its rewordings."""

@@ -15,6 +15,9 @@ from memtend.review.tense import Tense
 from memtend.review.words import whole
 from memtend.store.model import Entry
 
+LINE_LENGTH = 160
+"""Of a line of code that evidence quotes."""
+
 
 @dataclass(slots=True)
 class Flag:
@@ -104,8 +107,9 @@ def cite(removal: Removal) -> str:
     return f"{removal.commit[:10]} ({day}, {removal.subject})"
 
 
-def cite_line(commit: str, line: OldLine) -> str:
-    return _("In {commit}, {path} had: {line}").format(commit=commit[:10], path=line.path, line=line.text)
+def cite_line(case: Case, commit: str, line: OldLine) -> str:
+    text = case.brief(line.text, LINE_LENGTH)
+    return _("In {commit}, {path} had: “{line}”.").format(commit=commit[:10], path=line.path, line=text)
 
 
 def quote(entry: Entry, line: int | None = None) -> Excerpt:

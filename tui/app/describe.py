@@ -185,7 +185,7 @@ def questions_line(check: SelfCheck) -> Paragraph:
 def basis_line(workspace: Workspace, basis: Basis) -> Text:
     where = basis.ref[:7] if basis.kind is BasisKind.COMMIT else day(basis.date) if basis.date else ""
     line = joined((_(BASIS_KINDS[basis.kind]) + " ", "muted"))
-    if where and basis.kind is not BasisKind.STATED:
+    if where not in ("", basis.title) and basis.kind is not BasisKind.STATED:
         line.append(f"{where} ", "accent")
     line.append_text(safe(workspace.shown(basis.title)))
     if basis.confidence is not Confidence.EXACT:

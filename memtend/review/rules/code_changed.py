@@ -11,7 +11,7 @@ from memtend.review.code.earlier import OldLine
 from memtend.review.code.files import Files, Spot
 from memtend.review.echoes import Echo, Word, lost_words
 from memtend.review.model import Level
-from memtend.review.rule import ClaimRule, Flag, cite_line, claim_flag
+from memtend.review.rule import LINE_LENGTH, ClaimRule, Flag, cite_line, claim_flag
 from memtend.review.tense import Tense
 
 # Comments and messages share words with any sentence, and are reworded while the code stays.
@@ -31,7 +31,10 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     if faded:
         _fall, word, line = max(faded, key=lambda found: found[0])
         spot = _successor(case.files, line)
-        evidence = cite_line(commit, line) + (" " + _("Now: {line}").format(line=spot) if spot else "")
+        evidence = cite_line(case, commit, line)
+        if spot:
+            now = _("Now line {number} has: “{line}”.")
+            evidence += " " + now.format(number=spot.line, line=case.brief(spot.text, LINE_LENGTH))
         yield claim_flag(
             claim,
             word.offset,

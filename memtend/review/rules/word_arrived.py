@@ -22,6 +22,8 @@ _SAID_MISSING = regex(
     r"|\b([A-Za-z_]\w{2,40}+)[`*]* ?不做",
     re.I | re.ASCII,
 )
+# Unlike P1 or v2.
+_A_NAME = regex(r"[A-Za-z_]{3}")
 _MOST_FILES = 6
 
 
@@ -29,7 +31,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     if claim.fenced:
         return
     if claim.context is Tense.PLANNED:
-        found = (word for word in WORD.finditer(claim.without_urls) if not word[0][0].isdigit())
+        found = (word for word in WORD.finditer(claim.without_urls) if _A_NAME.match(word[0]))
         words = [(word[0], word.start()) for word in found if is_technical(claim, word[0], word.start())]
         message = _("This is written as unfinished, but seems to be done.")
     else:

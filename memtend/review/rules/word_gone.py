@@ -25,7 +25,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         )
         if line := next(lines, None):
             message = _("{name} is no longer in the code.").format(name=word.text)
-            evidence = cite_line(commit, line)
+            evidence = cite_line(case, commit, line)
             yield claim_flag(claim, word.offset, Level.WARNING, message, evidence, old=word.text)
 
 
