@@ -66,3 +66,19 @@ def test_the_setting_translates_help_errors_and_findings(repo, home):
     assert "没有可撤销的操作" in repo.run("undo").stderr
     assert "记忆" in repo.run("check", "--json").json["findings"][0]["message"]
     assert "标记失效" in repo.spawn("--help").communicate()[0].decode()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("blame", "--help"), "用法：memtend blame"),
+        (("--help",), "命令:"),
+        (("blame",), "缺少"),
+        (("list", "--colum"), "没有 --colum"),
+        (("list", "--column", "x"), "index, experience"),
+    ],
+)
+def test_the_words_of_click_are_translated_too(repo, monkeypatch, arguments, words):
+    monkeypatch.setenv("LANGUAGE", "zh_CN")
+    result = repo.run(*arguments)
+    assert words in result.stdout + result.stderr

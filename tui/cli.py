@@ -14,6 +14,7 @@ from memtend.i18n import N_, _, set_language
 from memtend.settings import load_settings
 from tui.commands import MODULES
 from tui.commands.frame import Session, json_text, translate_help
+from tui.commands.usage import Context, explain
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -23,6 +24,8 @@ _INTERRUPTED = 130
 
 
 class Commands(click.Group):
+    context_class = Context
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULE_OF)
 
@@ -93,9 +96,7 @@ def run(arguments: list[str]) -> int:
     except click.Abort:
         return _INTERRUPTED
     except click.ClickException as wrong:
-        failure: MemtendError = BadInputError(
-            "usage", wrong.format_message(), _("Add --help to see the options.")
-        )
+        failure: MemtendError = BadInputError("usage", explain(wrong), _("Add --help to see the options."))
     except MemtendError as error:
         failure = error
     except OSError as error:

@@ -30,7 +30,9 @@ _HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
 def plan_commit(project: Project) -> Pending:
     """What a commit would hold, or the refusal."""
     if problem := project.git_problem:
-        raise RefusedError(problem.code, problem.cause, problem.remedy)
+        is_outside = project.store.documents and all(map(os.path.isabs, project.store.documents))
+        remedy = _("Memory outside the project is never committed: its private snapshots hold its history.")
+        raise RefusedError(problem.code, problem.cause, remedy if is_outside else problem.remedy)
     _refuse_unfinished(project.git)
     pending = find_pending(project, run_filters=True)
     if not pending.changes:

@@ -1,6 +1,8 @@
 import pytest
 
+from memtend.edits.commit import plan_commit
 from memtend.edits.pending import find_pending
+from memtend.errors import RefusedError
 from memtend.store.marks import without_marks
 from tests.sandbox import Sandbox
 
@@ -323,6 +325,15 @@ def test_without_a_repository_the_change_is_still_written(tmp_path):
     result = mark(plain, 3, "--commit")
     assert (result.status, result.json["error"]["code"]) == (4, "no_repository")
     assert marked_lines(plain.read("MEMORY.md")) == ["- The port is 8080"]
+
+
+def test_memory_outside_the_project_needs_no_repository(folder):
+    (source, *_others) = folder.open().scope.home_sources
+    source.path.mkdir(parents=True)
+    (source.path / "MEMORY.md").write_text(MEMORY)
+    with pytest.raises(RefusedError) as refusal:
+        plan_commit(folder.open())
+    assert "snapshots" in refusal.value.remedy
 
 
 def test_lifting_a_correction_never_cuts_into_a_log_that_has_grown(repo):

@@ -18,6 +18,7 @@ from memtend.secrets import mask
 from memtend.settings import load_settings
 from memtend.store.model import Entry
 from memtend.text import visible
+from tui.commands.usage import Context
 
 JSON_VERSION = 1
 
@@ -138,6 +139,8 @@ def json_text(payload: dict[str, Any]) -> str:
 
 class Command(click.Command):
     """Translates its help when it is shown. Mark the texts with `N_`."""
+
+    context_class = Context
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return _(self.help or "")
