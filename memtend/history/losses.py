@@ -38,6 +38,8 @@ class Losses:
         self._traces = timeline.archive.traces
         self._deleted = deleted
         self._heir = lru_cache(None)(self._find_heir)
+        # Each part asks about its entry, which asks about all of its parts.
+        self._is_missing = lru_cache(4096)(self._find_missing)
         self._kept = lru_cache(None)(self._as_kept)
 
     @cached_property
@@ -80,7 +82,7 @@ class Losses:
         mark = MARK.search(trace.source)
         return mark is not None and not any(map(str.isalpha, trace.source[: mark.start()].replace("[x]", "")))
 
-    def _is_missing(self, number: int) -> bool:
+    def _find_missing(self, number: int) -> bool:
         trace = self._traces[number]
         if trace.ended == NONE or self._was_given_up(trace) or self._heir(number):
             return False

@@ -8,10 +8,12 @@ from functools import cached_property
 
 from memtend.history.model import Revision, Via
 from memtend.history.service import History
+from memtend.i18n import _
 from memtend.pacing import paced
 from memtend.project import Project
 from memtend.review.code.codebase import Codebase
 from memtend.review.code.earlier import Earlier
+from memtend.review.code.files import MAX_CODE_BYTES
 from memtend.review.code.past import Past, Removal
 from memtend.review.code.subjects import Subjects
 from memtend.review.code.terms import terms_in
@@ -97,6 +99,18 @@ class Case:
         """The curated entries that have one."""
         answers = ((entry, stated_answers(self.store, entry)) for entry in self.curated)
         return [(entry, stated["expires"]) for entry, stated in answers if "expires" in stated]
+
+    @property
+    def problems(self) -> list[str]:
+        """For people: what kept history or the code from being read in full."""
+        count = self.files.left_out
+        message = _(
+            "The code is larger than {limit} MB, so {count} files were not read."
+            " What seems to be missing from it is only a note."
+        )
+        return self.history.problems + [message.format(limit=MAX_CODE_BYTES // 10**6, count=count)] * bool(
+            count
+        )
 
     def in_folder(self, column: Column) -> list[Entry]:
         """The valid entries in `experience/` or `state/`, without a file's opening words."""

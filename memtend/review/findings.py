@@ -13,7 +13,7 @@ from memtend.review.case import Case
 from memtend.review.claims import Claim, claims_of
 from memtend.review.model import Finding, FindingKind, Level
 from memtend.review.rule import ClaimRule, Flag, StoreRule
-from memtend.review.rules import FALLBACKS, RULES
+from memtend.review.rules import FALLBACKS, NEED_ALL_CODE, RULES
 from memtend.store.model import Entry
 from memtend.text import digest
 
@@ -29,6 +29,8 @@ def find_all(case: Case) -> list[Finding]:
     by_subject: dict[tuple[Entry | str, str], int] = {}
     ids: set[str] = set()
     for rule, flag in chain(_of_store(case), _of_claims(case)):
+        if rule.name in NEED_ALL_CODE and case.files.left_out:
+            flag.level = Level.NOTE
         place = len(findings)
         if flag.subject:
             place = by_subject.setdefault((flag.about, flag.subject.lower()), place)

@@ -91,7 +91,7 @@ class Review:
         case = Case(
             self._project, judged.store, self._code, lambda: self._read_past(progress), judged.twins, progress
         )
-        checked = Checked(find_all(case), case.history.problems)
+        checked = Checked(find_all(case), case.problems)
         # History follows the project's store, which may have been reloaded meanwhile.
         if self._project.store is judged.store:
             memo.keep(checked, case.files.probed)

@@ -211,3 +211,12 @@ def test_code_is_read_again_only_when_it_has_changed(repo, monkeypatch):
     assert rules_after("MEMORY.md", "- `LIMIT_MS` is 5\n") == ([], 1)
     assert rules_after("MEMORY.md", "- `LIMIT_MS` is 7\n") == (["value-differs"], 1)
     assert rules_after("a.py", "LIMIT_MS = 7 \n") == ([], 2)
+
+
+def test_what_may_stand_in_unread_code_is_only_a_note(repo, monkeypatch):
+    before = {"a.py": "def load_cart(): ...", "lib/b.py": "x" * 100}
+    project_after(repo, "- Call `load_cart`", before, {"a.py": "go()"})
+    monkeypatch.setattr("memtend.review.code.files.MAX_CODE_BYTES", 50)
+    result = repo.run("check", "--json")
+    assert [(found["rule"], found["level"]) for found in result.json["findings"]] == [("name-gone", "note")]
+    assert "1 files were not read" in result.stderr

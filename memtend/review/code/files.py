@@ -6,11 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from memtend.git import GitError, split_paths
-from memtend.pacing import give_way
+from memtend.pacing import give_way, paced
 from memtend.project import Project
 from memtend.review.code import kinds, syntax
 from memtend.review.code.listing import list_files
@@ -19,7 +20,8 @@ from memtend.review.code.tasks import Task, runner_of, tasks_in
 from memtend.review.model import Excerpt
 
 MAX_FILE_BYTES = 1_000_000
-_MAX_KEPT_CHARACTERS = 48_000_000
+MAX_CODE_BYTES = 48_000_000
+_MAX_KEPT_CHARACTERS = 2 * MAX_CODE_BYTES
 _CONTEXT_LINES = 4
 
 
@@ -90,10 +92,30 @@ class Files:
         return missing
 
     @cached_property
-    def code(self) -> list[str]:
-        """Tests come last."""
+    def _all_code(self) -> list[str]:
         paths = kinds.without_data(list(filter(kinds.is_code, self.paths.files)))
+        return sorted(
+            paths, key=lambda path: (not is_manifest(path), kinds.is_test(path), path.count("/"), path)
+        )
+
+    @cached_property
+    def code(self) -> list[str]:
+        """Tests come last. It ends where memory would not hold more, since each search reads all of it."""
+        totals = accumulate(map(self._size, paced(self._all_code)))
+        paths = [path for path, total in zip(self._all_code, totals, strict=True) if total <= MAX_CODE_BYTES]
         return sorted(paths, key=lambda path: (kinds.is_test(path), path.count("/"), path))
+
+    @property
+    def left_out(self) -> int:
+        """How many files `code` lacks."""
+        return len(self._all_code) - len(self.code)
+
+    def _size(self, path: str) -> int:
+        try:
+            size = os.path.getsize(f"{self._project.root}/{path}")
+        except (OSError, ValueError):
+            return 0
+        return size if size <= MAX_FILE_BYTES else 0
 
     @cached_property
     def stems(self) -> dict[str, str]:

@@ -114,4 +114,22 @@ RULES: tuple[ClaimRule | StoreRule, ...] = (
     pin_not_on_top.RULE,
     secret.RULE,
 )
+_BY_ABSENCE = (
+    code_changed,
+    count_differs,
+    given_up,
+    name_gone,
+    name_unknown,
+    package_gone,
+    package_unknown,
+    package_unused,
+    quote_gone,
+    route_gone,
+    subject_gone,
+    value_unknown,
+    word_arrived,
+    word_gone,
+)
+NEED_ALL_CODE = frozenset(module.RULE.name for module in _BY_ABSENCE)
+"""They conclude from what no code has, so they only hint where some of it was not read."""
 FALLBACKS = tuple(rule for rule in RULES if isinstance(rule, ClaimRule) and rule.is_fallback)
