@@ -135,7 +135,8 @@ def time_check(folder, label, runs):
     checks, rechecks, blames = [], [], []
     for _run in range(runs):
         # A changed file means that every rule runs again.
-        (folder / files[0]).touch()
+        with (folder / files[0]).open("a") as memory:
+            memory.write("\n")
         rechecks.append(seconds(lambda: memtend(folder, "check")))
         checks.append(seconds(lambda: memtend(folder, "check")))
         blames.append(seconds(lambda: [git(folder, "blame", "--", file) for file in files]))
@@ -144,7 +145,7 @@ def time_check(folder, label, runs):
         f"{label}: cold check {cold:.1f} s, warm {check:.2f} s, git blame of {len(files)} files {blame:.2f} s"
     )
     print(f"  warm check / blame (at most 2): {check / blame:.2f}")
-    print(f"  after a file has changed:       {statistics.median(rechecks) / blame:.2f}")
+    print(f"  after memory has changed:       {statistics.median(rechecks) / blame:.2f}")
 
 
 def main():
