@@ -1,13 +1,13 @@
-"""Listing what each commit did to Markdown files, in one run of git."""
+"""Listing what each commit did to Markdown files."""
 
 import contextlib
 import hashlib
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from memtend.errors import BadInputError
@@ -76,12 +76,8 @@ def walk(git: Git, head: str, since: str, other_names: Iterable[str]) -> list[Wa
     span, other_names = (head, *([f"^{since}"] if since else []), "--"), list(other_names)
     try:
         names = git.read("rev-list", "--topo-order", *span).splitlines(keepends=True)
-        batches = [
-            b"".join(names[at : at + _COMMITS_AT_ONCE]) for at in range(0, len(names), _COMMITS_AT_ONCE)
-        ]
-        with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
-            logs = gits.map(partial(_log_of, git, _unwanted(other_names)), batches)
-            return _commits(record for log in logs for record in parse_log(log))
+        logs = _logs_of(git, _unwanted(other_names), names)
+        return _commits(record for log in logs for record in parse_log(log))
     except GitError:
         # Unsorted, git prints what it can reach before it gives up.
         log = git.read(*_WALK, *span, ok=(0, _DIED))
@@ -106,8 +102,18 @@ def _unwanted(other_names: list[str]) -> re.Pattern[bytes]:
     return re.compile(os.fsencode(rf":\d{{6}} \d{{6}} [ 0-9a-f]++[A-Z]\0[^\0]++{is_other}\0"))
 
 
-def _log_of(git: Git, unwanted: re.Pattern[bytes], commits: bytes) -> bytes:
-    return unwanted.sub(b"", git.read(*_WALK, "--no-walk=unsorted", "--stdin", stdin=commits))
+def _logs_of(git: Git, unwanted: re.Pattern[bytes], commits: list[bytes]) -> Iterator[bytes]:
+    def read(batch: list[bytes]) -> bytes:
+        return unwanted.sub(b"", git.read(*_WALK, "--no-walk=unsorted", "--stdin", stdin=b"".join(batch)))
+
+    # Only a few are queued: Python does not exit before a pool has worked off its queue.
+    running: deque[Future[bytes]] = deque()
+    with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
+        for start in range(0, len(commits), _COMMITS_AT_ONCE):
+            running.append(gits.submit(read, commits[start : start + _COMMITS_AT_ONCE]))
+            if len(running) > _GITS_AT_ONCE:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
 
 
 def _commits(records: Iterable[tuple[str, list[FileEdit]]]) -> list[WalkedCommit]:

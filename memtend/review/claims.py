@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend.patterns import regex
 from memtend.review.code.patches import DISTINCTIVE
 from memtend.review.tense import Tense, is_beside_removal, is_dated, is_denied, tense_of, tense_under
+from memtend.secrets import find_secrets
 from memtend.store import marks
 from memtend.store.model import Entry
 from memtend.store.outline import Kind
@@ -149,6 +150,8 @@ def claims_of(entry: Entry) -> list[Claim]:
         skipped += [(part.start, part.end) for part in entry.walk() if part.mark and part is not entry]
     start = max(entry.start, document.front_matter.end)
     text = document.text[start : entry.end]
+    # A finding would quote a password without the label by which it is masked.
+    skipped += [(start + secret.start, start + secret.end) for secret in find_secrets(text)]
     for first, last in skipped:
         first = max(first - start, 0)
         text = text[:first] + re.sub(r"[^\r\n]", " ", text[first : last - start]) + text[last - start :]

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from operator import attrgetter
 
 from memtend.git import GitError
@@ -28,7 +28,7 @@ def find_all(case: Case) -> list[Finding]:
     findings: list[Finding] = []
     by_subject: dict[tuple[Entry | str, str], int] = {}
     ids: set[str] = set()
-    for rule, flag in chain(_of_store(case), _of_claims(case)):
+    for rule, flag in _flags(case):
         if rule.name in NEED_ALL_CODE and case.files.left_out:
             flag.level = Level.NOTE
         place = len(findings)
@@ -49,6 +49,15 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
     return [found for key in sorted(groups) for found in sorted(groups[key], key=attrgetter("line"))]
 
 
+def _flags(case: Case) -> Iterator[_Flagged]:
+    warned = set()
+    for rule, flag in _of_store(case):
+        if rule.kind is FindingKind.STALE and flag.level is not Level.NOTE:
+            warned.add(flag.about)
+        yield rule, flag
+    yield from _of_claims(case, warned)
+
+
 def _of_store(case: Case) -> Iterator[_Flagged]:
     for rule in RULES:
         if isinstance(rule, StoreRule):
@@ -56,7 +65,7 @@ def _of_store(case: Case) -> Iterator[_Flagged]:
             yield from ((rule, flag) for flag in rule.find(case))
 
 
-def _of_claims(case: Case) -> Iterator[_Flagged]:
+def _of_claims(case: Case, warned: set[Entry | str]) -> Iterator[_Flagged]:
     rules = [rule for rule in RULES if isinstance(rule, ClaimRule) and not rule.is_fallback]
     for done, entry in enumerate(paced(case.about_project)):
         if done % _PROGRESS_EVERY == 0:
@@ -64,7 +73,7 @@ def _of_claims(case: Case) -> Iterator[_Flagged]:
         claims = claims_of(entry)
         flagged = [found for claim in claims for rule in rules for found in _judge(case, rule, claim)]
         yield from flagged
-        if all(flag.level is Level.NOTE for _rule, flag in flagged):
+        if entry not in warned and all(flag.level is Level.NOTE for _rule, flag in flagged):
             yield from islice(
                 (f for rule in FALLBACKS for claim in claims for f in _judge(case, rule, claim)), 1
             )

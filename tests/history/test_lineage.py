@@ -233,6 +233,12 @@ def chains(project):
     return [history.chain(entry) for entry in project.store.entries], history.lost()
 
 
+def test_commits_read_in_batches_keep_their_order(repo, trace, monkeypatch):
+    monkeypatch.setattr("memtend.history.walk._COMMITS_AT_ONCE", 2)
+    commits = [repo.commit("Port", {"MEMORY.md": f"- Port: {8000 + n}\n", "a.py": str(n)}) for n in range(9)]
+    assert [version.revision.commit for version in trace("MEMORY.md:1").versions] == commits[::-1]
+
+
 def test_packing_traces_changes_no_answer(folder, monkeypatch):
     large_store.build(folder.root, 400)
     project = folder.open()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memtend.review.code.files import Files
+from memtend.review.code.files import MAX_FILE_BYTES, Files
 from memtend.review.queue import build_queue
 from memtend.review.service import Review
 
@@ -220,3 +220,51 @@ def test_what_may_stand_in_unread_code_is_only_a_note(repo, monkeypatch):
     result = repo.run("check", "--json")
     assert [(found["rule"], found["level"]) for found in result.json["findings"]] == [("name-gone", "note")]
     assert "1 files were not read" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("memory", "before", "after"),
+    [
+        ("- The database password: {}", "connect(db, '{}')", "connect(db)"),
+        ('- DB_PASSWORD = "{}"', "DB_PASSWORD = '{}'", "DB_PASSWORD = 'Kp3other7Wq55'"),
+        (
+            "- Modes: north, south, east, west",
+            "go('north', 'south', 'east', 'west')",
+            "go('north', 'south', 'east', 'west', password='{}')",
+        ),
+    ],
+)
+def test_no_finding_quotes_a_password_without_its_label(repo, memory, before, after):
+    password = "Zq8hunter2Xv91"
+    memory, before, after = (text.format(password) for text in (memory, before, after))
+    result = project_after(repo, memory, {"a.py": before}, {"a.py": after}).run("check", "--json")
+    assert password not in result.stdout and "Kp3other7Wq55" not in result.stdout
+
+
+def test_an_uncommitted_change_to_the_code_counts(repo, check):
+    repo.commit("Start", {"a.py": "def load_config(): ...", "MEMORY.md": "- `load_config` is in `a.py`\n"})
+    repo.write("a.py", "go()")
+    repo.write("b.py", "def load_config(): ...")
+    assert [finding["rule"] for finding in check(repo, "stale")] == ["name-moved"]
+
+
+def test_a_file_that_grew_too_large_to_read_has_lost_nothing(repo, check):
+    code = "use(Decimal128)\n"
+    project_after(repo, "- 价格是 Decimal128", {**APP, "a.js": code}, {"a.js": code + "x\n" * MAX_FILE_BYTES})
+    assert check(repo, "stale") == []
+
+
+def test_a_finding_about_a_memory_file_follows_its_changes(repo):
+    project = project_after(repo, "- `AGENTS.md` has 40 lines", {**APP, "AGENTS.md": "a\n" * 9}, {}).open()
+    assert [found.rule for found in project.service(Review).findings()] == ["count-differs"]
+    repo.write("AGENTS.md", "a\n" * 9 + "\n" * 31)
+    project.reload()
+    assert project.service(Review).findings() == []
+
+
+def test_a_heading_that_is_gone_needs_no_weaker_warning(repo, check):
+    memory = "# Notes\n\n## `useStoredCart`\n\n- 存在 IndexedDB2 里"
+    project_after(
+        repo, memory, {**APP, "a.ts": "function useStoredCart() {}\nopen(IndexedDB2)"}, {"a.ts": "go()"}
+    )
+    assert [finding["rule"] for finding in check(repo, "stale")] == ["subject-gone"]

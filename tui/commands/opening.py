@@ -32,7 +32,9 @@ def open_app(session: Session, first_action: str | None = None, interface_langua
     from tui.app.priority import event_loop
 
     app = MemtendApp(project, first_action)
-    if app.run(loop=event_loop()) == "demo":
+    with contextlib.closing(event_loop()) as loop:
+        wanted = app.run(loop=loop)
+    if wanted == "demo":
         return _open_demo(session, language(), None)
     return app.return_code or 0
 

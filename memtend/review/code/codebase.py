@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from memtend.git import GitError
 from memtend.project import Project
 from memtend.review.code.earlier import Earlier
 from memtend.review.code.files import Files
@@ -20,7 +21,10 @@ class Codebase:
 
     @cached_property
     def subjects(self) -> Subjects:
-        return Subjects(self._project.git if self._project.head() else None)
+        try:
+            return Subjects(self._project.git if self._project.head() else None)
+        except GitError:
+            return Subjects(None)
 
     def earlier(self, vocabulary: set[str]) -> Earlier:
         if self._earlier is None or not vocabulary <= self._earlier.vocabulary:

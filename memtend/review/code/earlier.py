@@ -5,9 +5,9 @@ import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from memtend.git import Git
+from memtend.git import Git, GitError
 from memtend.history.walk import each_blob
-from memtend.pacing import give_way
+from memtend.pacing import paced
 from memtend.review.code import kinds, syntax
 from memtend.review.code.files import MAX_FILE_BYTES, Files
 from memtend.review.code.terms import terms_in
@@ -44,17 +44,18 @@ class Earlier:
 
     def _changes(self, commit: str) -> dict[str, str]:
         """Each path that has changed since a commit, with its blob there; empty if it came later."""
-        fields = self._git.read("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split(b"\0")
+        try:
+            fields = self._git.read("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split(b"\0")
+        except GitError:
+            # Without the objects that git lacks, nothing is known to have changed.
+            return {}
         return {
             os.fsdecode(path): about.split()[2].decode() if about.startswith(b":100") else ""
             for about, path in zip(fields[::2], fields[1::2], strict=False)
         }
 
     def _text(self, commit: str, path: str) -> str:
-        blob = self.changes(commit).get(path)
-        if blob is None:
-            return self._files.text(path)
-        return self._git.blobs([blob]).get(blob, b"").decode("utf-8", "replace") if blob else ""
+        return b"".join(self._git.blobs([f"{commit}:{path}"]).values()).decode("utf-8", "replace")
 
     def added_since(self, commit: str) -> list[str]:
         return [path for path, blob in self.changes(commit).items() if not blob]
@@ -69,13 +70,19 @@ class Earlier:
 
     def _index(self, changes: dict[str, str]) -> None:
         code = kinds.without_data([path for path, blob in changes.items() if blob and _speaks(path)])
-        wanted = {changes[path]: path for path in code if (path, changes[path]) not in self._read}
-        for blob, raw in each_blob(self._git, wanted) if self._bytes_read < _MOST_BYTES else ():
-            give_way()
-            self._read.add((wanted[blob], blob))
+        wanted = defaultdict(list)
+        for path in code:
+            # A file that is there but cannot be read, as when it is huge, has lost no line that we know of.
+            is_known = path not in self._files.paths.files or self._files.text(path)
+            if is_known and (path, changes[path]) not in self._read:
+                wanted[changes[path]].append(path)
+        for blob, raw in paced(each_blob(self._git, wanted if self._bytes_read < _MOST_BYTES else ())):
             self._bytes_read += len(raw)
-            if len(raw) <= MAX_FILE_BYTES:
-                self._note(wanted[blob], blob, raw.decode("utf-8", "replace"))
+            if self._bytes_read > _MOST_BYTES:
+                return
+            for path in wanted[blob]:
+                self._read.add((path, blob))
+                self._note(path, blob, raw.decode("utf-8", "replace") if len(raw) <= MAX_FILE_BYTES else "")
 
     def _note(self, path: str, blob: str, old: str) -> None:
         now = self._files.text(path) if path in self._files.paths.files else ""

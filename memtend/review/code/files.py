@@ -165,7 +165,8 @@ class Files:
             text = full.read_bytes().decode("utf-8", "replace").replace("\r\n", "\n") if readable else ""
         except (OSError, ValueError):
             text = ""
-        if self._kept < _MAX_KEPT_CHARACTERS:
+        # Memory changes between two checks of the same code.
+        if self._kept < _MAX_KEPT_CHARACTERS and path not in self._project.store.documents:
             self._kept += len(text)
             self._texts[path] = text
         return text

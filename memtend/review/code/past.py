@@ -18,7 +18,7 @@ from memtend.review.code.files import MAX_FILE_BYTES, PathIndex
 from memtend.review.code.patches import read_patch
 from memtend.store.layouts import SKIPPED_FOLDERS
 
-VERSION = 2
+VERSION = 3
 _CACHE = "removals.json"
 _BATCH = 200
 # In a partial clone every patch fails, and trying each commit alone would take hours.

@@ -48,6 +48,8 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
         others = [name for name in dict.fromkeys(found) if name.lower() not in claim.entry.text.lower()]
         if not commit or not 0 < len(others) <= 2 * len(members):
             continue
+        masked = case.project.mask(case.files.text(path))
+        others = [name for name in others if name in masked or not masked]
         if new := others if is_counted else _added(case, commit, path, others):
             message = _("The list leaves out {names}.").format(names=", ".join(new[:4]))
             evidence = _("{path} has: {tasks}.").format(path=path, tasks=", ".join([*new, *members][:12]))
