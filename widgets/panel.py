@@ -4,6 +4,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.color import Color
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -33,6 +34,8 @@ class Panel(Widget, can_focus=True):
         self._rows: list[Row] | None = None
         self._drawn_size = Size()
         self._strips: dict[Row, Strip] = {}
+        self._in_place: dict[int, tuple[Row, Strip]] = {}
+        self._background = Color(0, 0, 0)
         self._repaint_is_due = False
 
     @property
@@ -75,6 +78,7 @@ class Panel(Widget, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips.clear()
+        self._in_place.clear()
         self._rows = None
         self.refresh()
 
@@ -96,19 +100,26 @@ class Panel(Widget, can_focus=True):
         rows, width = self._current_rows(size), size.width
         if len(self._strips) > 4 * len(rows):
             self._strips.clear()
-        filters, background, strips = self.get_line_filters(), self.background_colors[1], []
-        for row in rows[crop.y : crop.bottom]:
-            if (strip := self._strips.get(row)) is None:
-                strip = Strip(row)
-                for line_filter in filters:
-                    strip = strip.apply_filter(line_filter, background)
-                self._strips[row] = strip
-            strips.append(strip)
+        strips = [self._strip(y, rows[y]) for y in range(crop.y, min(crop.bottom, len(rows)))]
         strips += [Strip.blank(width)] * (crop.height - len(strips))
         return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
 
+    def _strip(self, y: int, row: Row) -> Strip:
+        # Textual asks for every row near a change, and most stand where they stood. Hashing one is slow.
+        stood, strip = self._in_place.get(y, (None, None))
+        if strip is None or stood != row:
+            strip = self._strips.get(row)
+        if strip is None:
+            strip = Strip(row)
+            for line_filter in self.get_line_filters():
+                strip = strip.apply_filter(line_filter, self._background)
+            self._strips[row] = strip
+        self._in_place[y] = row, strip
+        return strip
+
     def _current_rows(self, size: Size) -> list[Row]:
         if self._rows is None or self._drawn_size != size:
+            self._background = self.background_colors[1]
             self._drawn_size, self._rows = size, self._frame(*size)
         return self._rows
 

@@ -22,7 +22,7 @@ from tui.app.board import Board
 
 MEMTEND = [sys.executable, "-m", "tui"]
 BARE = [sys.executable, str(Path(__file__).with_name("bare_apps.py"))]
-RUNS, PRESSES = 9, 120
+RUNS, KEY_RUNS, PRESSES = 9, 3, 120
 KEY_REPEAT_SECONDS = 0.03
 QUIET_SECONDS = 10
 
@@ -96,28 +96,25 @@ def keys(stores):
         rows = [row for row in board.rows(Column.EXPERIENCE, None, ()) if isinstance(row, Entry)]
         expectations = [("▸", f"{board.short_name(row.document)}:{row.line}\x1b") for row in rows[1:PRESSES]]
         del board, project, rows
-        with Terminal([*BARE, "list"], CHECKOUT) as terminal:
-            terminal.expect("▸row 0;")
-            bare = latencies(terminal, [(f"▸row {number % 40};",) for number in range(1, PRESSES)])
-        forget_everything()
-        with Terminal(MEMTEND, stores[name]) as terminal:
-            terminal.expect("Reading history")
-            report(
-                f"Key to row and detail, p95, {name}, loading",
-                latencies(terminal, expectations),
-                bare,
-                5,
-                "ms",
-            )
-            terminal.send("g")
-            until_quiet(terminal)
-            report(
-                f"Key to row and detail, p95, {name}, loaded",
-                latencies(terminal, expectations),
-                bare,
-                5,
-                "ms",
-            )
+        runs = [key_run(stores[name], expectations) for _run in range(KEY_RUNS)]
+        for state in ("loading", "loaded"):
+            runs.sort(key=lambda run, state=state: run[state] / run["bare"])
+            middle = runs[len(runs) // 2]
+            report(f"Key to row and detail, p95, {name}, {state}", middle[state], middle["bare"], 5, "ms")
+            print("  each run:", *(f"{run[state] / run['bare']:.2f}x" for run in runs))
+
+
+def key_run(folder, expectations):
+    with Terminal([*BARE, "list"], CHECKOUT) as terminal:
+        terminal.expect("▸row 0;")
+        bare = latencies(terminal, [(f"▸row {number % 40};",) for number in range(1, PRESSES)])
+    forget_everything()
+    with Terminal(MEMTEND, folder) as terminal:
+        terminal.expect("Reading history")
+        loading = latencies(terminal, expectations)
+        terminal.send("g")
+        until_quiet(terminal)
+        return {"bare": bare, "loading": loading, "loaded": latencies(terminal, expectations)}
 
 
 def peak_megabytes(usage):
