@@ -16,7 +16,7 @@ from memtend.pacing import note_main_thread, pause_background
 _KEY_SECONDS = 0.025
 _SWITCH_SECONDS = 0.0005
 # A collection stops every thread. The young objects are looked at in small lots, and the older ones seldom.
-_GC_THRESHOLDS = (4_000, 600, 100)
+_GC_THRESHOLDS = (1_000, 2_400, 100)
 
 
 class _Selector(selectors.DefaultSelector):
