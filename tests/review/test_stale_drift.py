@@ -59,6 +59,14 @@ DRIFTS = [
     ),
     ("no-longer-lacking", "- There are no tests", APP, {"tests/test_run.py": "x"}, "tests/test_run.py"),
     ("no-longer-lacking", "- 项目没有配置 CI", APP, {".github/workflows/a.yml": "x"}, "workflows/a.yml"),
+    ("no-longer-lacking", "- No `setup.cfg` here", APP, {"setup.cfg": "x"}, "setup.cfg did not exist"),
+    (
+        "package-unknown",
+        "- Login: @acme/sign-in",
+        {**APP, "package.json": '{"ky": "^1.0.0"}'},
+        {},
+        "package.json",
+    ),
     ("still-there", "- `app/main.py` was deleted", APP, {}, "app/main.py"),
     ("still-there", "- 2026-01-01: 删除 main.py 死代码", APP, {}, "app/main.py"),
     (

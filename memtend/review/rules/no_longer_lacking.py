@@ -10,6 +10,7 @@ from memtend.review.claims import Claim
 from memtend.review.code import kinds
 from memtend.review.model import Level
 from memtend.review.rule import ClaimRule, Flag, claim_flag
+from memtend.review.whereabouts import living
 
 _DENIAL = regex(
     r"\b(?:no|not have(?: any)?|lacks?) (?P<english>(?:[\w/-]++,? (?!for\b|in\b)){0,6}[\w/-]*+)"
@@ -31,6 +32,7 @@ _THINGS = [
         r"backend|后端": r"^(?:backend|server)/",
     }.items()
 ]
+_DENIAL_OF_A_FILE = regex(r"(?:\bno|没有|无)[ `*]*$", re.I | re.ASCII)
 _OF_A_PART = regex(r"\bfor\b|[:：]", re.I)
 _A_RULE = regex(
     r"\b(?:if|when|unless|never|must|should|don't|do not|need\w*|merg\w*)\b"
@@ -40,8 +42,30 @@ _A_RULE = regex(
 
 
 def find(case: Case, claim: Claim) -> Iterator[Flag]:
+    if not claim.fenced:
+        yield from _kinds_of_file(case, claim)
+        yield from _named_files(case, claim)
+
+
+def _named_files(case: Case, claim: Claim) -> Iterator[Flag]:
+    for mention in claim.paths:
+        denial = _DENIAL_OF_A_FILE.search(claim.text, 0, mention.offset)
+        paths = living(case.files, claim, mention.text) if denial and not _A_RULE.search(claim.text) else []
+        commit = case.code_behind(claim.entry) if len(paths) == 1 else None
+        if commit and paths[0] in case.earlier.added_since(commit):
+            yield _flag(claim, mention.offset, mention.text, paths[0], commit)
+
+
+def _flag(claim: Claim, offset: int, thing: str, path: str, commit: str) -> Flag:
+    message = _("The project seems to have this now: {thing}.").format(thing=thing)
+    evidence = _("{thing} did not exist when this was written in {commit}, and does now.")
+    evidence = evidence.format(thing=path, commit=commit[:10])
+    return claim_flag(claim, offset, Level.WARNING, message, evidence, old=thing)
+
+
+def _kinds_of_file(case: Case, claim: Claim) -> Iterator[Flag]:
     scope = scope_of(claim.entry)
-    for denial in () if claim.fenced else _DENIAL.finditer(claim.text):
+    for denial in _DENIAL.finditer(claim.text):
         for words, paths in _THINGS:
             named = words.search(denial["english"] or denial["chinese"] or "")
             commit = case.code_behind(claim.entry) if named and not _A_RULE.search(claim.text) else None
@@ -52,10 +76,7 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
             older = set(map(kinds.suffix_of, there.difference(case.earlier.added_since(commit))))
             there = {path for path in there if kinds.suffix_of(path) not in older}
             if there and not (older and _OF_A_PART.search(claim.text)):
-                message = _("The project seems to have this now: {thing}.").format(thing=named[0])
-                evidence = _("{thing} did not exist when this was written in {commit}, and does now.")
-                evidence = evidence.format(thing=min(there), commit=commit[:10])
-                yield claim_flag(claim, denial.start(), Level.WARNING, message, evidence, old=named[0])
+                yield _flag(claim, denial.start(), named[0], min(there), commit)
 
 
 RULE = ClaimRule("no-longer-lacking", find)

@@ -28,6 +28,8 @@ _TOOLS = frozenset(
     ("npm", "pnpm", "yarn", "bun", "node", "uv", "pip", "venv", "git", "ffmpeg", "ruff", "mypy")
 )
 _A_CHOICE = regex(r"\b(?:or|like|if|similar|compatible|style|can be|works with)\b|或|类似|兼容|风格", re.I)
+_SCOPED = regex(r"(?<![\w/@.])@[a-z][a-z0-9-]++/[a-z][a-z0-9-]*+(?![\w./*])", re.ASCII)
+_RUN_OR_CHOSEN = regex(rf"\b(?:npx|bunx|dlx|install|add|mcp)\b|安装|{_A_CHOICE.pattern}", re.I)
 
 
 @functools.lru_cache(maxsize=256)
@@ -40,6 +42,16 @@ def find(case: Case, claim: Claim) -> Iterator[Flag]:
     if case.files.dependencies:
         yield from _well_known(case.files, claim)
         yield from _listed_among_packages(case, claim)
+        yield from _scoped(case.files, claim)
+
+
+def _scoped(files: Files, claim: Claim) -> Iterator[Flag]:
+    """`@scope/name` is an npm package beyond doubt, unless it is run with npx or installed by the reader."""
+    for package in _SCOPED.finditer(claim.text) if claim.tense is Tense.PRESENT and not claim.fenced else ():
+        manifests = files.paths.ending_in("package.json")
+        is_meant = manifests and not claim.denies(package.start()) and not _RUN_OR_CHOSEN.search(claim.text)
+        if is_meant and not files.holds(package[0]):
+            yield _flag(claim, package.start(), package[0], manifests[0])
 
 
 def _listed_among_packages(case: Case, claim: Claim) -> Iterator[Flag]:
