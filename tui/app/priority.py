@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from textual import events
+from textual.app import App
 from textual.driver import Driver
 from textual.message import Message
 
@@ -30,10 +31,15 @@ class _Selector(selectors.DefaultSelector):
             note_main_thread(is_busy=True)
 
 
-def event_loop() -> asyncio.AbstractEventLoop:
+def run_with_priority(app: App[str]) -> str | None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*_GC_THRESHOLDS)
-    return asyncio.SelectorEventLoop(_Selector())
+    # Unlike a bare loop, a runner lets the app restore the terminal after SIGINT.
+    with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(_Selector())) as runner:
+        try:
+            return runner.run(app.run_async())
+        finally:
+            note_main_thread(is_busy=False)
 
 
 def pausing(driver: type[Driver]) -> type[Driver]:

@@ -29,12 +29,10 @@ def open_app(session: Session, first_action: str | None = None, interface_langua
     set_language(interface_language or project.settings.language)
     _require_terminal()
     from tui.app.app import MemtendApp
-    from tui.app.priority import event_loop
+    from tui.app.priority import run_with_priority
 
     app = MemtendApp(project, first_action)
-    with contextlib.closing(event_loop()) as loop:
-        wanted = app.run(loop=loop)
-    if wanted == "demo":
+    if run_with_priority(app) == "demo":
         return _open_demo(session, language(), None)
     return app.return_code or 0
 
